@@ -1,0 +1,30 @@
+// The stage that all targets share: from a whole program to one self-contained kernel.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
+
+#include <string>
+#include <vector>
+
+#include "compiler/targets/job.hpp"
+
+namespace weft {
+
+/// Requires: unoptimised spir64 IR that check_program accepts. `program` may be lazily loaded;
+///           only what the kernel reaches is read.
+/// Ensures:  the kernel is the module's only external definition, still with SPIR's address spaces.
+///   - Its parameters are the signature's. A struct or an image is a byval pointer that is never
+///     written through, and a sampler is an i32.
+///   - Everything is inlined, but for builtins marked noinline. Those are internal, take and return
+///     scalars, and are not convergent.
+///   - Only primitives and LLVM's intrinsics are undefined.
+///   - No division traps, every contraction is decided, and nothing is `unreachable`.
+///   - The only global variables are constants and __local variables.
+///   - The variant's facts are applied, SROA has run, and address spaces are inferred.
+llvm::Expected<llvm::Function*> lower_kernel(llvm::Module& program, const Job& job);
+
+/// KernelCode::printf_strings, for a module that lower_kernel has been through.
+std::vector<std::string> printf_strings(const llvm::Module& module);
+
+}  // namespace weft

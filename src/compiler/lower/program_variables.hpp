@@ -1,0 +1,22 @@
+// Program-scope variables. Every variant of every kernel is a module of its own, so the variables
+// that they share live in one block, which the library allocates for each program and device.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+#include <cstdint>
+
+namespace weft {
+
+/// The size of the block, which is to be aligned to max_alignment. Zero if none is needed.
+std::uint64_t program_variable_bytes(const llvm::Module& program);
+
+/// Defines the kernel named variable_initializer_name, which gives each variable its first value
+/// and runs C++ constructors.
+llvm::Function* define_variable_initializer(llvm::Module& program);
+
+/// Ensures: each use of a program-scope variable is an offset from __weft_program_variables.
+/// Keeps:   __local variables, and constants that no variable's initialiser points to.
+void lower_program_variables(llvm::Module& program);
+
+}  // namespace weft
