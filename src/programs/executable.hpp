@@ -1,0 +1,53 @@
+// A built program on one device: the place where launches get their code.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "programs/build.hpp"
+#include "programs/loaded_code.hpp"
+
+namespace weft {
+
+class KernelVariants;
+struct Candidate;
+
+/// The code for one launch. It stays loaded as long as the Executable lives.
+struct Choice {
+  const LoadedCode* code = nullptr;
+  Candidate* timed = nullptr;
+
+  /// Whether the device should time this launch and call Executable::report.
+  bool wants_timing() const { return timed != nullptr; }
+};
+
+/// Safe to use from many threads. Making one compiles nothing.
+class Executable {
+ public:
+  Executable(SharedModule module, Target target, Loader loader);
+  ~Executable();
+
+  const Module& module() const { return *module_; }
+
+  /// Code for a launch of module().kernels[kernel]. The first launch of its kind waits for the
+  /// compiler, and throws Error if that fails. Later ones cost a few comparisons.
+  Choice choose(std::size_t kernel, const LaunchDescription& launch);
+
+  /// How long the launch ran on the device. A report may come late, or never.
+  void report(const Choice& choice, std::chrono::nanoseconds time);
+
+  /// The index, for choose, of the kernel that initialises the program's variables. It exists if
+  /// Module::variable_bytes is not zero.
+  std::size_t initializer() const { return module_->kernels.size(); }
+
+  /// Accepts initializer() too.
+  const KernelSignature& signature(std::size_t kernel) const;
+
+ private:
+  SharedModule module_;
+  std::vector<std::shared_ptr<KernelVariants>> kernels_;
+};
+
+}  // namespace weft
