@@ -1,0 +1,97 @@
+// What the runtime asks of a device. src/devices holds the implementations.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "contract/signature.hpp"
+#include "contract/variant.hpp"
+#include "runtime/stream.hpp"
+#include "support/clock.hpp"
+
+namespace weft {
+
+struct PciAddress {
+  std::uint32_t domain = 0;
+  std::uint32_t bus = 0;
+  std::uint32_t device = 0;
+  std::uint32_t function = 0;
+};
+
+/// The facts that queries report. contract/features.hpp has those that follow from the kind.
+struct DeviceTraits {
+  Target target;
+  std::string name;
+  std::string vendor;
+  std::uint32_t vendor_id = 0;
+  std::array<std::uint8_t, 16> uuid{};
+  std::optional<PciAddress> pci;
+
+  /// It runs in the host's memory, all of which it can address, and its streams are synchronous.
+  bool is_host = false;
+  bool corrects_errors = false;
+
+  std::uint32_t compute_units = 1;
+  std::uint32_t clock_megahertz = 0;
+  std::uint32_t vector_bytes = 4;              ///< Of a register; 4 on a GPU.
+  std::vector<std::uint32_t> sub_group_sizes;  ///< Those that a kernel may require, ascending.
+
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t max_allocation_bytes = 0;
+  std::uint64_t cache_bytes = 0;
+  std::uint32_t cache_line_bytes = 64;
+  std::uint64_t local_memory_bytes = 0;  ///< Static and dynamic together, for one group.
+  std::uint32_t max_argument_bytes = 4096;
+  std::uint32_t image_pitch_alignment = 1;  ///< In bytes, for the images that we lay out.
+
+  /// The host may touch MemoryKind::shared while the device is at work.
+  bool concurrent_shared_access = false;
+};
+
+/// A device lives as long as anything made from it. Any thread may call it, and several at once.
+/// Failures are thrown as Error.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  const DeviceTraits& traits() const { return traits_; }
+
+  /// Zeroed, and aligned to max_alignment; to a page from a page's size up. The zeros are there for
+  /// any stream that is given work afterwards. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
+  virtual std::unique_ptr<Allocation> allocate(MemoryKind kind, std::uint64_t bytes) = 0;
+
+  /// Keeps what it needs of both arguments.
+  virtual std::unique_ptr<LoadedKernel> load(const KernelSignature& signature,
+                                             const KernelCode& code) = 0;
+
+  virtual std::unique_ptr<Stream> create_stream() = 0;
+
+  /// The largest group that every variant of a kernel can run.
+  virtual std::uint32_t group_size_limit(const KernelSignature& /*signature*/) const {
+    return max_group_size;
+  }
+
+  /// The local size for a launch that names none, of a kernel that requires none. It is within
+  /// group_size_limit, divides the global size if the kernel requires uniform groups, and is always
+  /// the same for the same arguments. No global size is zero; unused ones are 1.
+  virtual std::array<std::uint32_t, 3> choose_local_size(
+      const KernelSignature& signature, const std::array<std::uint64_t, 3>& global_size) const = 0;
+
+  /// A device of `count` of this one's compute units, from `first` on. Only asked of a host device,
+  /// whose parts share its allocations and its loaded kernels.
+  virtual std::unique_ptr<Device> partition(std::uint32_t /*first*/, std::uint32_t /*count*/) {
+    return nullptr;
+  }
+
+  /// The clock of profiling. A device with a clock of its own converts its fences' times to this.
+  static std::uint64_t now() { return nanoseconds_now(); }
+
+ protected:
+  DeviceTraits traits_;
+};
+
+}  // namespace weft

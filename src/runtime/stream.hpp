@@ -1,0 +1,96 @@
+// The work that a device is given, and the stream that carries it out.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "contract/image.hpp"
+#include "contract/launch.hpp"
+
+namespace weft {
+
+enum class MemoryKind : std::uint8_t {
+  device,    ///< The device's own. The host can address it only if DeviceTraits::is_host.
+  host,      ///< In the host's memory, and addressable by the device too: pinned, on a GPU.
+  shared,    ///< At one address for both, wherever it lies: managed, on a GPU.
+  pageable,  ///< Any other memory of the host's. Never asked of Device::allocate.
+};
+
+/// A block of memory, freed on destruction. No work that uses it is in flight by then.
+class Allocation {
+ public:
+  virtual ~Allocation() = default;
+
+  std::uint64_t address = 0;
+};
+
+/// Bytes in a row, rows, and slices. A plain range of bytes is {size, 1, 1}. None is zero.
+using Extent = std::array<std::uint64_t, 3>;
+
+/// The corner of a block of rows. A pitch means nothing where the extent is 1.
+struct Place {
+  MemoryKind kind = MemoryKind::pageable;
+  std::uint64_t address = 0;
+  std::uint64_t row_pitch = 0;
+  std::uint64_t slice_pitch = 0;
+};
+
+/// A KernelCode that is ready to launch. It outlives its launches.
+class LoadedKernel {
+ public:
+  virtual ~LoadedKernel() = default;
+};
+
+/// A point in the work of an asynchronous stream. Any thread may use it, and several at once.
+class Fence {
+ public:
+  virtual ~Fence() = default;
+
+  /// Returns when the work before the fence is done. Throws if any of it failed.
+  virtual void wait() = 0;
+
+  /// When a timed fence was reached, on the clock of Device::now. Called only after a wait on it or
+  /// on something later.
+  virtual std::uint64_t time() = 0;
+};
+
+/// Carries out work in order. Each queue has one, and calls it from one thread at a time; different
+/// streams of a device are called at once. Failures are thrown as Error.
+///
+/// On a device that is DeviceTraits::is_host, every call returns with its work done, and the caller
+/// may be any thread of the application's: keep its floating-point mode, and spare its stack.
+///
+/// Elsewhere a call may return early. It has read its own parameters by then, while the memory that
+/// they address stays valid until a later fence or `finish` has been waited for.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  /// The two blocks share no byte. Either or both may be in the host's memory.
+  virtual void copy(const Place& to, const Place& from, const Extent& extent) = 0;
+
+  /// The pattern has 1, 2, 4 ... 128 bytes, and a row holds a whole number of patterns.
+  virtual void fill(const Place& to, std::span<const std::byte> pattern, const Extent& extent) = 0;
+
+  /// The range is not empty, and `arguments` is aligned to max_alignment.
+  virtual void launch(const LoadedKernel& kernel, const LaunchBlock& block,
+                      std::span<const std::byte> arguments) = 0;
+
+  /// The value of ImageDescriptor::textures for an image that lies in `storage`, which should own
+  /// whatever is made here. Asked before each launch that takes the image.
+  virtual std::uint64_t textures(const ImageDescriptor& /*image*/, Allocation& /*storage*/) {
+    return 0;
+  }
+
+  /// A fence after the work so far. Only asked of an asynchronous stream.
+  virtual std::unique_ptr<Fence> fence(bool /*timed*/) { return nullptr; }
+
+  /// Waits for the work so far, and throws if any failed. Unlike the calls above, it may be made
+  /// while other threads are using the stream.
+  virtual void finish() {}
+};
+
+}  // namespace weft
