@@ -1,0 +1,19 @@
+// How the programs fail: they throw, and one place prints the cause.
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace weft {
+
+/// Throws "WHAT: the system's words for errno".
+[[noreturn]] void throw_errno(const std::string& what);
+
+/// The exception being handled, in words. Call it in a catch block.
+std::string current_failure();
+
+/// Returns the action's exit status. If it throws, or its standard output could not be written,
+/// prints "PROGRAM: cause" and returns 1.
+int run_and_report(const std::string& program, const std::function<int()>& action);
+
+}  // namespace weft

@@ -1,0 +1,24 @@
+#include "common/own_library.hpp"
+
+#include <cstdlib>
+#include <stdexcept>
+
+namespace weft {
+
+std::filesystem::path own_library() {
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
+  return program.parent_path().parent_path() / "lib" / "libweft.so";
+}
+
+void select_own_library() {
+  const std::filesystem::path library = own_library();
+  if (!std::filesystem::exists(library)) {
+    throw std::runtime_error("Weft's library is missing: expected " + library.string());
+  }
+  // ocl-icd loads a library named by the first variable, and ignores the second. Khronos's loader
+  // takes the first for a folder of other platforms, finds none, and loads the second.
+  setenv("OCL_ICD_VENDORS", library.c_str(), 1);
+  setenv("OCL_ICD_FILENAMES", library.c_str(), 1);
+}
+
+}  // namespace weft

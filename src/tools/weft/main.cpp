@@ -1,0 +1,24 @@
+// The `weft` command.
+#include "tools/weft/subcommands.hpp"
+
+namespace {
+
+struct Subcommand {
+  const char* name;
+  void (*define)(weft::Command&);
+  const char* summary;
+};
+
+constexpr Subcommand subcommands[] = {
+    {"run", weft::define_run, "Run any OpenCL program on Weft, with nothing installed"},
+};
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  weft::Command program{.name = "weft", .summary = "Run, inspect and debug OpenCL programs"};
+  for (const Subcommand& subcommand : subcommands) {
+    subcommand.define(program.subcommand(subcommand.name, subcommand.summary));
+  }
+  return weft::run_program(program, argc, argv);
+}

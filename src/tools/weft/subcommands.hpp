@@ -1,0 +1,11 @@
+// The subcommands of `weft`. Each function, in a file of its own, gives a command its options and
+// its action. main.cpp lists them.
+#pragma once
+
+#include "common/command_line.hpp"
+
+namespace weft {
+
+void define_run(Command& command);
+
+}  // namespace weft
