@@ -1,0 +1,1 @@
+weft_library(weft_cpu weft_contract)

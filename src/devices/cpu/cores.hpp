@@ -1,0 +1,24 @@
+// The processors that this process may use, from its affinity mask and its cgroup's quota.
+#pragma once
+
+#include <cstdint>
+
+namespace weft::cpu {
+
+/// A run of compute units. A sub-device has a part of its parent's.
+struct Cores {
+  std::uint32_t first = 0;
+  std::uint32_t count = 1;
+};
+
+/// How many threads can run at once. Found on the first call, and the same ever after.
+std::uint32_t usable_core_count();
+
+/// Lets the calling thread run on every usable processor. A new thread inherits its creator's
+/// mask, and OpenMP and its like pin their threads to one processor each.
+void unpin_this_thread();
+
+/// Physical memory in bytes, or the cgroup's limit if that is lower.
+std::uint64_t usable_memory_bytes();
+
+}  // namespace weft::cpu

@@ -1,0 +1,58 @@
+// Deals out a run of numbered units of work to the members of a team.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace weft::cpu {
+
+/// The units from `begin` up to `end`.
+struct alignas(8) Chunk {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  std::uint32_t size() const { return end - begin; }
+};
+
+/// Bounds on the units in one chunk.
+struct ChunkLimits {
+  std::uint32_t smallest = 1;
+  std::uint32_t largest = 1;
+};
+
+/// Each member owns an equal share, the same one every time, and takes chunks from its front. When
+/// that is empty, it steals from the back of the others. Chunks shrink as a share runs out, so that
+/// all members finish together. With a single share, all take from its front, in ascending order.
+class Shares {
+ public:
+  Shares(Chunk all, std::uint32_t share_count, ChunkLimits limits);
+
+  /// One member's progress through the shares.
+  class Taker {
+   public:
+    Taker(Shares& shares, std::uint32_t member) : shares_(shares), member_(member) {}
+
+    std::optional<Chunk> next();
+
+   private:
+    Shares& shares_;
+    std::uint32_t member_;
+    std::uint32_t emptied_ = 0;
+  };
+
+ private:
+  enum class End : std::uint8_t { front, back };
+
+  struct alignas(128) Share {
+    std::atomic<Chunk> left;
+  };
+
+  std::optional<Chunk> take(Share& share, End end) const;
+
+  std::vector<Share> shares_;
+  ChunkLimits limits_;
+};
+
+}  // namespace weft::cpu
