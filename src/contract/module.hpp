@@ -12,10 +12,6 @@ namespace weft {
 /// Numbered as cl_program_binary_type is.
 enum class ModuleType : std::uint8_t { object = 1, library = 2, executable = 4 };
 
-/// The kernel without arguments that the compiler makes up to give a program's variables their
-/// first values. It runs once, as one work-item, on a block that holds zeros.
-inline constexpr const char* initializer_name = "__weft_initialize_variables";
-
 struct Module {
   ModuleType type = ModuleType::executable;
   /// Unoptimised spir64 bitcode, with calls of builtins left as declarations.
@@ -24,6 +20,8 @@ struct Module {
   std::vector<KernelSignature> kernels;
   /// The size of the block that LaunchBlock::program_variables points to. Zero if there is none.
   std::uint64_t variable_bytes = 0;
+  /// Some part was compiled with -cl-opt-disable, so its kernels run at Tier::scalar.
+  bool unoptimized = false;
 };
 
 /// A header that clCompileProgram supplies from memory.

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "contract/launch.hpp"
+#include "contract/signature.hpp"
 #include "contract/variant.hpp"
 
 namespace weft {
@@ -17,7 +18,7 @@ class LoadedCode {
 };
 
 /// Called on any thread, with no lock held. Throws Error if the code cannot be loaded.
-using Loader = std::function<std::unique_ptr<LoadedCode>(KernelCode code)>;
+using Loader = std::function<std::unique_ptr<LoadedCode>(const KernelSignature&, KernelCode)>;
 
 /// One launch, with its local size chosen and its argument block filled in.
 struct LaunchDescription {
