@@ -33,6 +33,8 @@ struct KnownBytes {
   auto operator<=>(const KnownBytes&) const = default;
 };
 
+inline constexpr std::uint32_t small_local_bytes = 8192;
+
 /// What holds for every launch of a variant. The defaults promise nothing.
 struct LaunchFacts {
   std::array<std::uint32_t, 3> local_size{};   ///< As enqueued. Zeros if unknown.
@@ -43,6 +45,7 @@ struct LaunchFacts {
   bool disjoint_buffers = false;  ///< No buffer that may be written overlaps another argument.
   bool aligned_buffers = false;   ///< Every buffer argument is aligned to max_alignment.
   bool small_buffers = false;     ///< Every buffer and image argument is smaller than 2 GiB.
+  bool small_local = false;  ///< The launch has at most small_local_bytes of dynamic local memory.
   std::vector<KnownBytes> known;  ///< Image formats, samplers and stable integers.
 
   auto operator<=>(const LaunchFacts&) const = default;
@@ -77,6 +80,12 @@ struct KernelCode {
   bool flat = false;
   /// Work-items that flat code runs together. Any cut is right, but multiples of these are fastest.
   std::array<std::uint32_t, 3> grain{1, 1, 1};
+
+  /// On a GPU, the threads of a block. With zeros, a thread is a work-item and a block is a group,
+  /// or for flat code whatever suits the device.
+  std::array<std::uint32_t, 3> block_threads{};
+  /// What such a block runs: work-items if the code is flat, and otherwise groups.
+  std::array<std::uint32_t, 3> block_span{1, 1, 1};
 
   std::vector<std::string> printf_strings;  ///< Formats and literals, by the index in a record.
 };
