@@ -4,7 +4,8 @@
 # NAME.FAMILY.cl is compiled once for each type of the family, with T standing for that type.
 set(family_integers char uchar short ushort int uint long ulong)
 set(family_words int uint long ulong)
-set(family_floats half float double)
+set(family_reals float double)
+set(family_floats half ${family_reals})
 set(family_numbers ${family_words} ${family_floats})
 set(family_scalars ${family_integers} ${family_floats})
 
