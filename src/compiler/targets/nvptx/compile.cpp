@@ -1,9 +1,101 @@
+// The steps from a lowered kernel to PTX, in order.
 #include "compiler/targets/nvptx/compile.hpp"
 
-namespace weft::nvptx {
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
 
-llvm::Expected<KernelCode> compile(llvm::Function& /*kernel*/, const Job& /*job*/) {
-  return llvm::createStringError("this build has no NVIDIA target");
+#include "compiler/targets/nvptx/approximations.hpp"
+#include "compiler/targets/nvptx/inline_ptx.hpp"
+#include "compiler/targets/nvptx/jam.hpp"
+#include "compiler/targets/nvptx/local_memory.hpp"
+#include "compiler/targets/nvptx/memory.hpp"
+#include "compiler/targets/nvptx/optimize.hpp"
+#include "compiler/targets/nvptx/plan.hpp"
+#include "compiler/targets/nvptx/remarks.hpp"
+#include "compiler/targets/nvptx/retarget.hpp"
+#include "compiler/targets/nvptx/survey.hpp"
+#include "compiler/targets/nvptx/warps.hpp"
+#include "compiler/targets/nvptx/work_items.hpp"
+#include "contract/gpu_launch.hpp"
+
+namespace weft::nvptx {
+namespace {
+
+using namespace llvm;
+
+/// Prefixed, as a kernel may be named like a word of PTX. Profilers show this name.
+std::string entry_name(StringRef kernel) {
+  std::string name = "cl_";
+  for (const char letter : kernel) name += isAlnum(letter) ? letter : '_';
+  return name;
+}
+
+/// The driver's assembler then uses no more registers than a block of that size can have.
+void bound_block_size(Function& kernel, const Plan& plan, const LaunchFacts& facts) {
+  std::uint32_t limit = plan.block_size();
+  if (limit == 0 && plan.flat) limit = max_flat_block_threads;
+  if (limit == 0) limit = facts.local_size[0] * facts.local_size[1] * facts.local_size[2];
+  if (limit == 0) limit = max_group_size;
+  if (const auto& [x, y, z] = plan.threads; x != 0) {
+    kernel.addFnAttr("nvvm.reqntid", formatv("{0},{1},{2}", x, y, z).str());
+  } else {
+    kernel.addFnAttr("nvvm.maxntid", std::to_string(limit));
+  }
+}
+
+std::vector<Plan> plans_for(Function& kernel, const Job& job, PassRunner& passes) {
+  if (job.variant.tier != Tier::tuned) return {plain_plan(survey_kernel(kernel), job)};
+  passes.run(kernel, "lower-switch,loop-simplify");
+  prepare_to_jam(kernel);
+  return list_plans(survey_for_tuning(kernel), job);
+}
+
+Expected<std::string> emit(Module& module, TargetMachine& machine, Output output) {
+  if (output != Output::ir) return emit_ptx(module, machine);
+  std::string text;
+  raw_string_ostream(text) << module;
+  return text;
+}
+
+}  // namespace
+
+Expected<KernelCode> compile(Function& portable, const Job& job) {
+  auto machine = create_machine(job.target);
+  if (!machine) return machine.takeError();
+  PassRunner passes(machine->get());
+  Module& module = *portable.getParent();
+
+  // First, while the IR still tells constant memory from global, and loose arithmetic from exact.
+  classify_inline_ptx(portable);
+  mark_read_only_loads(portable, job);
+  order_atomics(portable);
+  Function& kernel = retarget(portable, **machine);
+  kernel.setName(entry_name(job.signature.name));
+  for (Function& function : module) approximate(function);
+
+  // A plan is chosen for the code of one work-item, once that is as simple as it will get.
+  simplify(kernel, passes);
+  const std::vector<Plan> plans = plans_for(kernel, job, passes);
+  const Plan& plan = plans[std::min<std::size_t>(job.variant.plan, plans.size() - 1)];
+  if (!map_work_items(kernel, plan, job)) {
+    return createStringError("the kernel's work-items cannot share a thread");
+  }
+
+  // From here on the kernel is the code of one thread.
+  lower_warp_primitives(kernel, plan, job);
+  bound_block_size(kernel, plan, job.variant.facts);
+  optimize(kernel, passes);
+  pin_approximations(kernel);
+
+  KernelCode code{.entry = kernel.getName().str(),
+                  .plan_count = static_cast<std::uint32_t>(plans.size()),
+                  .static_local_bytes = static_local_bytes(module),
+                  .flat = plan.flat,
+                  .block_threads = plan.threads,
+                  .block_span = block_span(plan)};
+  if (llvm::Error error = emit(module, **machine, job.output).moveInto(code.image)) return error;
+  if (job.remarks) add_remarks(kernel, plan, *job.remarks);
+  return code;
 }
 
 }  // namespace weft::nvptx

@@ -1,0 +1,143 @@
+#include "compiler/targets/nvptx/approximations.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
+#include "compiler/targets/nvptx/retarget.hpp"
+#include "contract/gpu_launch.hpp"
+
+namespace weft::nvptx {
+namespace {
+
+using namespace llvm;
+
+/// The errors of the hardware's division and square root, in ulp.
+constexpr float division_error = 2;
+constexpr float square_root_error = 1;
+
+bool tolerates(const Instruction& instruction, float error) {
+  if (!instruction.getType()->getScalarType()->isFloatTy()) return false;
+  return cast<FPMathOperator>(instruction).getFPAccuracy() >= error || instruction.hasApproxFunc();
+}
+
+/// What PTX's div.full does, spelt out so that divisions by one value can share its reciprocal.
+/// Both operands are scaled if the divisor or its reciprocal is denormal.
+Value* divide(IRBuilderBase& builder, Value* dividend, Value* divisor) {
+  const auto number = [&](float value) { return ConstantFP::get(builder.getFloatTy(), value); };
+  Value* magnitude = builder.CreateUnaryIntrinsic(Intrinsic::fabs, divisor);
+  Value* scale = builder.CreateSelect(builder.CreateFCmpOGT(magnitude, number(0x1p126F)),
+                                      number(0.25F), number(1));
+  scale = builder.CreateSelect(builder.CreateFCmpOLT(magnitude, number(0x1p-126F)), number(0x1p24F),
+                               scale);
+  Value* reciprocal =
+      builder.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, builder.CreateFMul(divisor, scale));
+  return builder.CreateFMul(builder.CreateFMul(dividend, scale), reciprocal);
+}
+
+/// The approximation of one element of a division or a square root.
+Value* approximate_element(IRBuilderBase& builder, const Instruction& exact, unsigned element) {
+  const auto operand = [&](unsigned index) {
+    Value* value = exact.getOperand(index);
+    return value->getType()->isVectorTy() ? builder.CreateExtractElement(value, element) : value;
+  };
+  if (isa<CallInst>(exact))
+    return builder.CreateIntrinsic(Intrinsic::nvvm_sqrt_approx_f, operand(0));
+  if (!exact.hasApproxFunc()) return divide(builder, operand(0), operand(1));
+  return builder.CreateFMul(operand(0),
+                            builder.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, operand(1)));
+}
+
+Value* approximation_of(Instruction& exact) {
+  IRBuilder<> builder(&exact);
+  const auto* vector = dyn_cast<FixedVectorType>(exact.getType());
+  if (!vector) return approximate_element(builder, exact, 0);
+  Value* result = PoisonValue::get(exact.getType());
+  for (unsigned element = 0; element < vector->getNumElements(); ++element) {
+    result =
+        builder.CreateInsertElement(result, approximate_element(builder, exact, element), element);
+  }
+  return result;
+}
+
+bool may_be_approximate(const Instruction& instruction) {
+  if (instruction.getOpcode() == Instruction::FDiv) return tolerates(instruction, division_error);
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && call->getIntrinsicID() == Intrinsic::sqrt && tolerates(*call, square_root_error);
+}
+
+bool is_approximation(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && call->getCalledFunction()->getName().contains(".approx");
+}
+
+/// Whether no unrolling or peeling of loops can make a value constant.
+class RunTimeValues {
+ public:
+  bool contains(const Value* value) {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction) return isa<llvm::Argument>(value);
+    // A value on a cycle is as unknown as those that enter the cycle.
+    if (const auto [found, fresh] = known_.try_emplace(value, true); !fresh) return found->second;
+    const bool result = decide(*instruction);
+    return known_[value] = result;
+  }
+
+ private:
+  bool decide(const Instruction& instruction) {
+    const auto is_run_time = [&](const Value* operand) { return contains(operand); };
+    if (isa<PHINode>(instruction)) return all_of(instruction.operands(), is_run_time);
+    if (isa<SelectInst>(instruction)) {
+      return contains(instruction.getOperand(0)) ||
+             all_of(drop_begin(instruction.operands()), is_run_time);
+    }
+    const bool is_register = isa<CallInst>(instruction) && instruction.getNumOperands() == 1;
+    return is_register || instruction.mayReadFromMemory() || is_approximation(instruction) ||
+           any_of(instruction.operands(), is_run_time);
+  }
+
+  DenseMap<const Value*, bool> known_;
+};
+
+/// The reciprocal of a power of two is exact on the hardware too.
+bool fold_exact_reciprocal(IntrinsicInst& call) {
+  const auto* operand = dyn_cast<ConstantFP>(call.getOperand(0));
+  APFloat inverse(0.0F);
+  if (call.getIntrinsicID() != Intrinsic::nvvm_rcp_approx_ftz_f || !operand ||
+      !operand->getValue().getExactInverse(&inverse)) {
+    return false;
+  }
+  call.replaceAllUsesWith(ConstantFP::get(call.getType(), inverse));
+  return true;
+}
+
+void hide_operand(IntrinsicInst& call) {
+  IRBuilder<> builder(&call);
+  Type* type = call.getOperand(0)->getType();
+  Type* bits = builder.getIntNTy(type->getPrimitiveSizeInBits());
+  Value* zero = load_from_launch(builder, offsetof(GpuLaunch, zero), builder.getInt32Ty());
+  Value* hidden = builder.CreateXor(builder.CreateBitCast(call.getOperand(0), bits),
+                                    builder.CreateZExtOrTrunc(zero, bits));
+  call.setOperand(0, builder.CreateBitCast(hidden, type));
+}
+
+}  // namespace
+
+void approximate(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (!may_be_approximate(instruction)) continue;
+    instruction.replaceAllUsesWith(approximation_of(instruction));
+    instruction.eraseFromParent();
+  }
+}
+
+void pin_approximations(Function& kernel) {
+  RunTimeValues run_time;
+  for (Instruction& instruction : instructions(kernel)) {
+    if (!is_approximation(instruction) || run_time.contains(instruction.getOperand(0))) continue;
+    auto& call = cast<IntrinsicInst>(instruction);
+    if (!fold_exact_reciprocal(call)) hide_operand(call);
+  }
+}
+
+}  // namespace weft::nvptx

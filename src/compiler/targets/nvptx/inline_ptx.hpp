@@ -1,0 +1,12 @@
+// Sorts a kernel's inline PTX into plain arithmetic and the rest.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace weft::nvptx {
+
+/// Ensures: inline PTX is convergent just if it reads a special register or works with other
+/// threads. Clang marks all of it so, which would pin even a rotate in place.
+void classify_inline_ptx(llvm::Function& kernel);
+
+}  // namespace weft::nvptx

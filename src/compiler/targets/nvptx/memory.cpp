@@ -1,0 +1,69 @@
+#include "compiler/targets/nvptx/memory.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/ir/primitives.hpp"
+
+namespace weft::nvptx {
+namespace {
+
+using namespace llvm;
+
+bool is_read_only_buffer(const Value* object, const Job& job) {
+  const auto* parameter = dyn_cast<llvm::Argument>(object);
+  if (!parameter) return false;
+  const weft::Argument& argument = job.signature.arguments[parameter->getArgNo()];
+  return argument.kind == ArgumentKind::global && !argument.may_write &&
+         job.variant.facts.disjoint_buffers;
+}
+
+bool is_read_only(const LoadInst& load, const Job& job) {
+  if (!load.isSimple()) return false;
+  if (load.getPointerAddressSpace() == constant_space) return true;
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(load.getPointerOperand(), objects);
+  return all_of(objects, [&](const Value* object) { return is_read_only_buffer(object, job); });
+}
+
+/// No memory that a kernel can reach is shared with the host while the kernel runs, so the device
+/// is the widest scope that matters.
+SyncScope::ID scope_for_nvptx(const Instruction& atomic, SyncScope::ID scope) {
+  LLVMContext& context = atomic.getContext();
+  const StringRef name = context.getSyncScopeName(scope).value_or("");
+  const bool within_group =
+      scope == SyncScope::SingleThread || name == "workgroup" || name == "subgroup";
+  return context.getOrInsertSyncScopeID(within_group ? "block" : "device");
+}
+
+void fence_around(AtomicRMWInst& update) {
+  const AtomicOrdering order = update.getOrdering();
+  if (isReleaseOrStronger(order)) {
+    IRBuilder<>(&update).CreateFence(order, update.getSyncScopeID());
+  }
+  if (isAcquireOrStronger(order)) {
+    IRBuilder<>(update.getNextNode()).CreateFence(AtomicOrdering::Acquire, update.getSyncScopeID());
+  }
+  update.setOrdering(AtomicOrdering::Monotonic);
+}
+
+}  // namespace
+
+void mark_read_only_loads(Function& kernel, const Job& job) {
+  for (Instruction& instruction : instructions(kernel)) {
+    if (auto* load = dyn_cast<LoadInst>(&instruction); load && is_read_only(*load, job)) {
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(kernel.getContext(), {}));
+    }
+  }
+}
+
+void order_atomics(Function& kernel) {
+  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
+    if (const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&instruction)) {
+      setAtomicSyncScopeID(&instruction, scope_for_nvptx(instruction, *scope));
+    }
+    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) fence_around(*update);
+  }
+}
+
+}  // namespace weft::nvptx

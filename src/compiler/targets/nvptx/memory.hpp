@@ -1,0 +1,20 @@
+// Tells the back end what it may assume of memory, and what atomics must guarantee.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include "compiler/targets/job.hpp"
+
+namespace weft::nvptx {
+
+/// Marks loads from memory that cannot change during the launch. They go through the read-only
+/// cache, and may be moved past any store or barrier.
+///
+/// Requires: SPIR's address spaces.
+void mark_read_only_loads(llvm::Function& kernel, const Job& job);
+
+/// Gives scopes their names for NVPTX, and surrounds ordered read-modify-write operations with
+/// fences: the back end would emit every one as relaxed, at the scope of the device.
+void order_atomics(llvm::Function& kernel);
+
+}  // namespace weft::nvptx

@@ -1,0 +1,146 @@
+#include "compiler/targets/nvptx/optimize.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace weft::nvptx {
+namespace {
+
+using namespace llvm;
+
+/// Registers are plentiful and private memory is slow, so a loop that indexes a private array is
+/// unrolled up to this many instructions. From the 80-word schedule of SHA-1.
+constexpr std::uint64_t private_loop_budget = 8000;
+
+/// A larger array would not fit in a thread's 255 registers.
+constexpr std::uint64_t largest_promoted_array = 1024;
+
+// No pipeline here reassociates floats, threads jumps or unswitches loops. The last two turn
+// nested branches into tangles, in which a warp's lanes come together later.
+constexpr StringLiteral first_clean_up =
+    "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "loop-mssa(loop-rotate,licm),simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars)";
+
+constexpr StringLiteral full_unrolling =
+    "loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,correlated-propagation,"
+    "instcombine<no-verify-fixpoint>,simplifycfg";
+
+constexpr StringLiteral thread_pipeline =
+    "sroa,infer-address-spaces,early-cse<memssa>,sccp,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "correlated-propagation,gvn,loop-mssa(licm),loop(indvars,loop-deletion),"
+    "loop-unroll<O3>,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),dse,"
+    "adce,simplifycfg,infer-alignment";
+
+bool indexes_private_array(const Instruction& instruction, const Loop& loop) {
+  const Value* address = getLoadStorePointerOperand(&instruction);
+  if (!address || loop.isLoopInvariant(address)) return false;
+  const auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(address));
+  const auto bytes = array ? array->getAllocationSize(array->getDataLayout()) : std::nullopt;
+  return bytes && *bytes <= largest_promoted_array;
+}
+
+/// The instructions that are left of `loop` once it and its inner loops are unrolled, or nothing
+/// if that cannot be done.
+std::optional<std::uint64_t> unrolled_size(const Loop& loop, ScalarEvolution& evolution) {
+  const std::uint64_t trips = evolution.getSmallConstantTripCount(&loop);
+  if (trips == 0) return std::nullopt;
+  std::uint64_t size = 0;
+  for (const BasicBlock* block : loop.blocks()) size += block->size();
+  for (const Loop* inner : loop) size += unrolled_size(*inner, evolution).value_or(0);
+  return size * trips;
+}
+
+void request_unrolling(Function& kernel, FunctionAnalysisManager& analyses) {
+  auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(kernel);
+  for (Loop* loop : analyses.getResult<LoopAnalysis>(kernel).getLoopsInPreorder()) {
+    const bool pays = any_of(loop->blocks(), [&](const BasicBlock* block) {
+      return any_of(*block, [&](const Instruction& i) { return indexes_private_array(i, *loop); });
+    });
+    if (pays && hasUnrollTransformation(loop) == TM_Unspecified &&
+        unrolled_size(*loop, evolution).value_or(UINT64_MAX) <= private_loop_budget) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
+    }
+  }
+}
+
+/// Keeps the first error of the back end, such as inline PTX with an unknown constraint.
+struct ErrorCatcher final : DiagnosticHandler {
+  explicit ErrorCatcher(std::string& message) : message(message) {}
+
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    if (diagnostic.getSeverity() == DS_Error && message.empty()) {
+      raw_string_ostream stream(message);
+      DiagnosticPrinterRawOStream printer(stream);
+      diagnostic.print(printer);
+    }
+    return true;
+  }
+
+  std::string& message;
+};
+
+}  // namespace
+
+Expected<std::unique_ptr<TargetMachine>> create_machine(const weft::Target& target) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  const Triple triple("nvptx64-nvidia-cuda");
+  std::string error;
+  const llvm::Target* back_end = TargetRegistry::lookupTarget(triple, error);
+  if (!back_end) return createStringError(error);
+  const std::unique_ptr<MCSubtargetInfo> names(back_end->createMCSubtargetInfo(triple, "", ""));
+  if (!names->isCPUStringValid(target.instruction_set)) {
+    return createStringError("unknown GPU architecture " + target.instruction_set);
+  }
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  return std::unique_ptr<TargetMachine>(back_end->createTargetMachine(
+      triple, target.instruction_set, "+ptx" + std::to_string(target.ptx_version), options,
+      std::nullopt, std::nullopt, CodeGenOptLevel::Default));
+}
+
+void simplify(Function& kernel, PassRunner& passes) {
+  passes.run(kernel, first_clean_up);
+  request_unrolling(kernel, passes.analyses());
+  passes.run(kernel, full_unrolling);
+}
+
+void optimize(Function& kernel, PassRunner& passes) {
+  passes.run(kernel, thread_pipeline);
+  passes.run(*kernel.getParent(), "globaldce");
+}
+
+Expected<std::string> emit_ptx(Module& module, TargetMachine& machine) {
+  SmallString<0> text;
+  raw_svector_ostream stream(text);
+  legacy::PassManager passes;
+  TargetLibraryInfoImpl library(module.getTargetTriple());
+  library.disableAllFunctions();
+  passes.add(new TargetLibraryInfoWrapperPass(library));
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile)) {
+    return createStringError("LLVM cannot write PTX");
+  }
+
+  std::string error;
+  LLVMContext& context = module.getContext();
+  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::make_unique<ErrorCatcher>(error));
+  passes.run(module);
+  context.setDiagnosticHandler(std::move(previous));
+  if (!error.empty()) return createStringError(error);
+  return std::string(text);
+}
+
+}  // namespace weft::nvptx

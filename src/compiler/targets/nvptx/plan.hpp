@@ -1,0 +1,47 @@
+// The ways in which a kernel's work-items can be dealt to threads and blocks.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/targets/job.hpp"
+
+namespace weft::nvptx {
+
+struct Survey;
+
+/// The default is the plain mapping: a thread for each work-item, a block for each group.
+struct Plan {
+  /// Blocks tile the range of work-items, whatever its groups are.
+  bool flat = false;
+  /// As KernelCode::block_threads.
+  std::array<std::uint32_t, 3> threads{};
+  /// Work-items that a thread runs, in each dimension. Unless flat, they are of one group.
+  std::array<std::uint32_t, 3> items{1, 1, 1};
+  /// A thread's work-items are neighbours in x, which allows wide loads. Otherwise they are a
+  /// block's width apart, which keeps a warp's narrow accesses together. In y they always touch.
+  bool adjacent = true;
+  /// Groups, neighbours in x, that a block runs. A thread has the same local id in all of them.
+  std::uint32_t groups = 1;
+
+  std::uint32_t items_per_thread() const { return items[0] * items[1] * items[2] * groups; }
+  std::uint32_t block_size() const { return threads[0] * threads[1] * threads[2]; }
+
+  bool operator==(const Plan&) const = default;
+};
+
+/// What an untuned variant follows.
+Plan plain_plan(const Survey& survey, const Job& job);
+
+/// The plans worth timing, likeliest first. The plain one is among them.
+std::vector<Plan> list_plans(const Survey& survey, const Job& job);
+
+/// As KernelCode::block_span.
+std::array<std::uint32_t, 3> block_span(const Plan& plan);
+
+/// The plan in words, for a remark.
+std::string describe(const Plan& plan);
+
+}  // namespace weft::nvptx

@@ -1,0 +1,16 @@
+// Puts the target's decisions into words, for `weft explain`.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include <vector>
+
+#include "compiler/targets/job.hpp"
+#include "compiler/targets/nvptx/plan.hpp"
+
+namespace weft::nvptx {
+
+/// Requires: the back end has run, which is where accesses merge into wide ones.
+void add_remarks(const llvm::Function& kernel, const Plan& plan, std::vector<Remark>& remarks);
+
+}  // namespace weft::nvptx

@@ -1,0 +1,179 @@
+#include "compiler/targets/nvptx/retarget.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+#include "compiler/ir/primitives.hpp"
+#include "contract/gpu_launch.hpp"
+
+namespace weft::nvptx {
+namespace {
+
+using namespace llvm;
+
+/// NVPTX's generic address space has the number of SPIR's private one.
+unsigned renumber(unsigned space) {
+  if (space == constant_space) return global_space;
+  return space == generic_space ? private_space : space;
+}
+
+/// Rewrites types, and the constants that a change of type makes invalid.
+class SpaceMapper final : public ValueMapTypeRemapper, public ValueMaterializer {
+ public:
+  Type* remapType(Type* type) override {
+    if (const auto* pointer = dyn_cast<PointerType>(type)) {
+      return PointerType::get(type->getContext(), renumber(pointer->getAddressSpace()));
+    }
+    SmallVector<Type*> parts;
+    for (Type* part : type->subtypes()) parts.push_back(remapType(part));
+    if (ArrayRef(parts) == type->subtypes()) return type;
+    if (const auto* array = dyn_cast<ArrayType>(type)) {
+      return ArrayType::get(parts[0], array->getNumElements());
+    }
+    if (const auto* vector = dyn_cast<VectorType>(type)) return VectorType::get(parts[0], vector);
+    if (const auto* record = dyn_cast<StructType>(type)) {
+      return StructType::get(type->getContext(), parts, record->isPacked());
+    }
+    return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), type->isFunctionVarArg());
+  }
+
+  /// A cast between spaces may have become no cast at all. And null is null in every space, though
+  /// the hardware would convert it like any other address.
+  Value* materialize(Value* value) override {
+    auto* conversion = dyn_cast<ConstantExpr>(value);
+    if (!conversion || conversion->getOpcode() != Instruction::AddrSpaceCast) return nullptr;
+    Constant* source = map(conversion->getOperand(0));
+    Type* type = remapType(conversion->getType());
+    if (source->isNullValue()) return Constant::getNullValue(type);
+    return ConstantExpr::getPointerBitCastOrAddrSpaceCast(source, type);
+  }
+
+  Constant* map(const Constant* constant) { return MapValue(constant, values, flags, this, this); }
+  void map(Instruction& instruction) { RemapInstruction(&instruction, values, flags, this, this); }
+
+  ValueToValueMapTy values;
+
+ private:
+  static constexpr auto flags = RemapFlags(+RF_IgnoreMissingLocals | +RF_NoModuleLevelChanges);
+};
+
+GlobalVariable* redeclare(GlobalVariable& old, SpaceMapper& mapper) {
+  auto* variable = new GlobalVariable(*old.getParent(), mapper.remapType(old.getValueType()),
+                                      old.isConstant(), old.getLinkage(), nullptr, "", nullptr,
+                                      GlobalValue::NotThreadLocal, renumber(old.getAddressSpace()));
+  variable->setAlignment(old.getAlign());
+  variable->setUnnamedAddr(old.getUnnamedAddr());
+  // PTX allows far fewer names than OpenCL C does.
+  variable->setName(old.getAddressSpace() == local_space ? "local_variable" : "constant");
+  return variable;
+}
+
+AttributeList map_attributes(const Function& old, SpaceMapper& mapper) {
+  AttributeList attributes = old.getAttributes();
+  for (const llvm::Argument& argument : old.args()) {
+    if (Type* type = argument.getParamByValType()) {
+      attributes = attributes.replaceAttributeTypeAtIndex(
+          old.getContext(), argument.getArgNo() + AttributeList::FirstArgIndex, Attribute::ByVal,
+          mapper.remapType(type));
+    }
+  }
+  return attributes;
+}
+
+/// Moves the body to a function of the new type, which may have further parameters.
+Function* redeclare(Function& old, SpaceMapper& mapper, ArrayRef<Type*> further) {
+  auto* type = cast<FunctionType>(mapper.remapType(old.getFunctionType()));
+  SmallVector<Type*> parameters(type->params());
+  parameters.append(further.begin(), further.end());
+  Function* function = Function::Create(FunctionType::get(type->getReturnType(), parameters, false),
+                                        old.getLinkage(), "", old.getParent());
+  function->takeName(&old);
+  function->setAttributes(map_attributes(old, mapper));
+  function->splice(function->end(), &old);
+  for (auto [from, to] : zip_first(old.args(), function->args())) mapper.values[&from] = &to;
+  return function;
+}
+
+void map_body(Function& function, SpaceMapper& mapper) {
+  for (Instruction& instruction : instructions(function)) {
+    mapper.map(instruction);
+    if (auto* call = dyn_cast<CallInst>(&instruction)) call->setCallingConv(CallingConv::C);
+  }
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (!isa<AddrSpaceCastInst>(instruction)) continue;
+    if (instruction.getType() != instruction.getOperand(0)->getType()) continue;
+    instruction.replaceAllUsesWith(instruction.getOperand(0));
+    instruction.eraseFromParent();
+  }
+}
+
+void erase(ArrayRef<GlobalObject*> objects) {
+  for (GlobalObject* object : objects) {
+    object->replaceAllUsesWith(PoisonValue::get(object->getType()));
+    object->eraseFromParent();
+  }
+}
+
+/// An intrinsic's name spells out the address spaces of its operands.
+void rename_intrinsics(Module& module) {
+  for (Function& function : make_early_inc_range(module)) {
+    if (const auto renamed = Intrinsic::remangleIntrinsicFunction(&function)) {
+      function.replaceAllUsesWith(*renamed);
+      function.eraseFromParent();
+    }
+  }
+}
+
+void make_entry_point(Function& kernel) {
+  LLVMContext& context = kernel.getContext();
+  kernel.setCallingConv(CallingConv::PTX_Kernel);
+  llvm::Argument* launch = kernel.getArg(kernel.arg_size() - 1);
+  launch->addAttr(Attribute::getWithByValType(
+      context, ArrayType::get(Type::getInt8Ty(context), sizeof(GpuLaunch))));
+  launch->addAttr(Attribute::getWithAlignment(context, Align::Of<GpuLaunch>()));
+}
+
+}  // namespace
+
+Function& retarget(Function& kernel, const TargetMachine& machine) {
+  Module& module = *kernel.getParent();
+  StripDebugInfo(module);
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+
+  SpaceMapper mapper;
+  Type* launch = PointerType::get(module.getContext(), private_space);
+  const SmallVector<GlobalObject*> old_objects(make_pointer_range(module.global_objects()));
+  for (GlobalObject* old : old_objects) {
+    if (auto* function = dyn_cast<Function>(old)) {
+      mapper.values[old] = redeclare(*function, mapper, ArrayRef(&launch, old == &kernel ? 1 : 0));
+    } else {
+      mapper.values[old] = redeclare(*cast<GlobalVariable>(old), mapper);
+    }
+  }
+  for (GlobalObject* old : old_objects) {
+    if (isa<Function>(old)) {
+      map_body(*cast<Function>(mapper.values[old]), mapper);
+    } else if (const auto* variable = cast<GlobalVariable>(old); variable->hasInitializer()) {
+      cast<GlobalVariable>(mapper.values[old])
+          ->setInitializer(mapper.map(variable->getInitializer()));
+    }
+  }
+
+  Function& entry = *cast<Function>(mapper.values[&kernel]);
+  mapper.values.clear();
+  erase(old_objects);
+  rename_intrinsics(module);
+  make_entry_point(entry);
+  return entry;
+}
+
+Value* load_from_launch(IRBuilderBase& builder, std::size_t offset, Type* type) {
+  Function& kernel = *builder.GetInsertBlock()->getParent();
+  Value* launch = kernel.getArg(kernel.arg_size() - 1);
+  return builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(launch, builder.getInt64(offset)));
+}
+
+}  // namespace weft::nvptx
