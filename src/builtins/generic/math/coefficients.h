@@ -29,39 +29,39 @@
 #define PI_PART_2 0x1.4442dp-23f
 #define PI_PART_3 0x1.84698ap-47f
 
-// e^x = 1 + x P(x); error 2^-24.3
+// e^x = 1 + x P(x); error 2^-28.2
 static constant T EXP_TERMS[] = {
-    0x1.p+0f, 0x1.fffffcp-2f, 0x1.555536p-3f, 0x1.555adep-5f, 0x1.11b078p-7f, 0x1.6313a6p-10f};
+    0x1.p+0f, 0x1.fffffcp-2f, 0x1.55549p-3f, 0x1.555872p-5f, 0x1.123afep-7f, 0x1.6a969p-10f};
 
-// 2^x = 1 + x P(x); error 2^-18.4
+// 2^x = 1 + x P(x); error 2^-25.9
 static constant T EXP2_TERMS[] = {
-    0x1.62e43p-1f, 0x1.ebfbecp-3f, 0x1.c6afcep-5f, 0x1.31b158p-7f, 0x1.4d46d6p-10f,
-    0x1.4bacfcp-10f};
+    0x1.62e43p-1f, 0x1.ebfbdcp-3f, 0x1.c6aee6p-5f, 0x1.3b2d52p-7f, 0x1.5f400ep-10f,
+    0x1.41faaep-13f};
 
-// 10^x = 1 + x P(x); error 2^-26.9
+// 10^x = 1 + x P(x); error 2^-27.4
 static constant T EXP10_TERMS[] = {
-    0x1.26bb1cp+1f, 0x1.53524cp+1f, 0x1.04700ap+1f, 0x1.2bd9eep+0f, 0x1.1515cap-1f, 0x1.a5123ep-3f};
+    0x1.26bb1cp+1f, 0x1.53524ap+1f, 0x1.046f66p+1f, 0x1.2bd9dcp+0f, 0x1.15994ep-1f, 0x1.a66e18p-3f};
 
-// e^x = 1 + x P(x); error 2^-19.4
+// e^x = 1 + x P(x); error 2^-23.4
 static constant T ROUGH_EXP_TERMS[] = {
-    0x1.fffff6p-1f, 0x1.ffffb8p-2f, 0x1.555d94p-3f, 0x1.563736p-5f, 0x1.07d14ap-7f};
+    0x1.fffff6p-1f, 0x1.fffdcp-2f, 0x1.555a7ep-3f, 0x1.573c9p-5f, 0x1.0fa2a8p-7f};
 
-// 2^x = 1 + x P(x); error 2^-19.6
+// 2^x = 1 + x P(x); error 2^-23.3
 static constant T ROUGH_EXP2_TERMS[] = {
-    0x1.62e42ap-1f, 0x1.ebfbb4p-3f, 0x1.c6bb1ep-5f, 0x1.3c0498p-7f, 0x1.52c23ap-10f};
+    0x1.62e42ap-1f, 0x1.ebf9b8p-3f, 0x1.c6b76p-5f, 0x1.3cec5p-7f, 0x1.5b8e0ep-10f};
 
-// expm1(x) = x + x^2 P(x); error 2^-21.7
+// expm1(x) = x + x^2 P(x); error 2^-25.8
 static constant T EXPM1_TERMS[] = {
-    0x1.fffffep-2f, 0x1.55556p-3f, 0x1.555824p-5f, 0x1.11267p-7f, 0x1.67cea4p-10f};
+    0x1.fffffep-2f, 0x1.5554aep-3f, 0x1.555676p-5f, 0x1.122884p-7f, 0x1.6bebd6p-10f};
 
 // sinh(x) = x + x^3 P(x^2); error 2^-25.3
 static constant T SINH_TERMS[] = {
     0x1.555598p-3f, 0x1.10f76p-7f, 0x1.ab428ap-13f};
 
-// log1p(x) = x + x^2 P(x); error 2^-22.1
+// log1p(x) = x + x^2 P(x); error 2^-24.9
 static constant T LOG1P_TERMS[] = {
-    -0x1.fffffap-2f, 0x1.55554ep-2f, -0x1.000316p-2f, 0x1.99b99cp-3f, -0x1.545d22p-3f,
-    0x1.275fa8p-3f, -0x1.18c468p-3f, 0x1.83ac96p-4f};
+    -0x1.fffffap-2f, 0x1.5556f4p-2f, -0x1.00049ap-2f, 0x1.98d2c2p-3f, -0x1.535d2ep-3f,
+    0x1.318514p-3f, -0x1.25049cp-3f, 0x1.65bd6ap-4f};
 
 // 2 atanh(x) / ln 2 = 2 x / ln 2 + x^3 P(x^2); error 2^-30.2
 static constant T PRECISE_LOG2_TERMS[] = {
@@ -73,26 +73,26 @@ static constant T SIN_TERMS[] = {
 
 // tan(x) = x + x^3 P(x^2); error 2^-25.3
 static constant T TAN_TERMS[] = {
-    0x1.5554bcp-2f, 0x1.1134dep-3f, 0x1.b49d92p-5f, 0x1.96ebe6p-6f, 0x1.435db2p-9f, 0x1.40347cp-7f};
+    0x1.5554bcp-2f, 0x1.1134dep-3f, 0x1.b49d92p-5f, 0x1.96ebe6p-6f, 0x1.435daep-9f, 0x1.40347ep-7f};
 
 // asin(x) = x + x^3 P(x^2); error 2^-27.6
 static constant T ASIN_TERMS[] = {
-    0x1.5555c8p-3f, 0x1.330204p-4f, 0x1.747bbap-5f, 0x1.8c3e2ap-6f, 0x1.595c8cp-5f};
+    0x1.5555c8p-3f, 0x1.330204p-4f, 0x1.747bbap-5f, 0x1.8c3e28p-6f, 0x1.595c92p-5f};
 
 // atan(x) = x + x^3 P(x^2); error 2^-25.8
 static constant T ATAN_TERMS[] = {
-    -0x1.5554dcp-2f, 0x1.9978ecp-3f, -0x1.230a9cp-3f, 0x1.b4dfe6p-4f, -0x1.35561cp-4f,
-    0x1.6201a8p-5f, -0x1.0c36dp-6f, 0x1.7ef27p-9f};
+    -0x1.5554dcp-2f, 0x1.9978ecp-3f, -0x1.230a9cp-3f, 0x1.b4df82p-4f, -0x1.35543ap-4f,
+    0x1.61faf6p-5f, -0x1.0c2c6ap-6f, 0x1.7edaa6p-9f};
 
-// erfc(x) = e^(-x^2) t (1 + u P(u)), with t = 1 / (1 + x / 2), u = x t; error 2^-24.1
+// erfc(x) = e^(-x^2) t (1 + u P(u)), with t = 1 / (1 + x / 2), u = x t; error 2^-25.5
 static constant T ERFC_TERMS[] = {
-    -0x1.41babep-1f, 0x1.f20d1p-4f, 0x1.b49016p-6f, -0x1.be551ep-8f, -0x1.cf0506p-10f,
-    -0x1.535016p-10f, 0x1.c5bfdcp-11f, -0x1.4f533p-15f, -0x1.a82142p-16f};
+    -0x1.41babep-1f, 0x1.f20d1p-4f, 0x1.b49016p-6f, -0x1.be552p-8f, -0x1.cf011p-10f,
+    -0x1.53a41cp-10f, 0x1.c713fp-11f, -0x1.5e1a42p-15f, -0x1.a14ap-16f};
 
-// erf(x) = 1 - e^(-x P(x)); error 2^-23.2
+// erf(x) = 1 - e^(-x P(x)); error 2^-24.2
 static constant T ERF_TERMS[] = {
-    0x1.20dd76p+0f, 0x1.45f26cp-1f, 0x1.a5301p-4f, -0x1.3d7d6p-6f, 0x1.3e225ap-12f, 0x1.327c28p-10f,
-    -0x1.6cee6ep-12f, 0x1.2b72b8p-15f};
+    0x1.20dd76p+0f, 0x1.45f26cp-1f, 0x1.a53014p-4f, -0x1.3d7df6p-6f, 0x1.3e8a92p-12f,
+    0x1.325de4p-10f, -0x1.6cb06cp-12f, 0x1.2bc784p-15f};
 
 #else
 
@@ -121,109 +121,103 @@ static constant T ERF_TERMS[] = {
 #define PI_PART_2 0x1.1a62633145c06p-53
 #define PI_PART_3 0x1.c1cd129024e09p-106
 
-// e^x = 1 + x P(x); error 2^-57.3
+// e^x = 1 + x P(x); error 2^-57.9
 static constant T EXP_TERMS[] = {
-    0x1.p+0, 0x1.000000000000ap-1, 0x1.555555555554cp-3, 0x1.5555555551391p-5, 0x1.1111111119b8ap-7,
-    0x1.6c16c180f36cdp-10, 0x1.a01a015e7d084p-13, 0x1.a019a3336db15p-16, 0x1.71ded6910f9ebp-19,
-    0x1.28a52097693fep-22, 0x1.adcff3e904ec2p-26};
+    0x1.p+0, 0x1.000000000000ap-1, 0x1.55555555554f8p-3, 0x1.55555555505c9p-5, 0x1.1111111127e5cp-7,
+    0x1.6c16c184cac55p-10, 0x1.a01a012b1bae7p-13, 0x1.a01998435f75dp-16, 0x1.71df2004eeda6p-19,
+    0x1.28af29e88c86bp-22, 0x1.ad8d7c66bee85p-26};
 
-// 2^x = 1 + x P(x); error 2^-48.5
+// 2^x = 1 + x P(x); error 2^-57.7
 static constant T EXP2_TERMS[] = {
-    0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59dp-3, 0x1.c6b08d704a0d6p-5, 0x1.3b2ab6fba0f8cp-7,
-    0x1.5d87fe78b2ed1p-10, 0x1.4309130c6c27p-13, 0x1.ffcbfbff15953p-17, 0x1.62bfccfba719ep-20,
-    0x1.b525b6afb1085p-24, 0x1.e5e32e914c65ep-28, 0x1.e745dcd6c7a3bp-32};
+    0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59dp-3, 0x1.c6b08d704a0d6p-5, 0x1.3b2ab6fba0fbp-7,
+    0x1.5d87fe78b36f6p-10, 0x1.4309130c70ceep-13, 0x1.ffcbfbfa09328p-17, 0x1.62bfccc6fb76dp-20,
+    0x1.b5260aadecbcep-24, 0x1.e613883890a85p-28, 0x1.e8146f4d033e7p-32};
 
-// 10^x = 1 + x P(x); error 2^-51.4
+// 10^x = 1 + x P(x); error 2^-57.7
 static constant T EXP10_TERMS[] = {
-    0x1.26bb1bbb55516p+1, 0x1.53524c73cea7p+1, 0x1.0470591de2b72p+1, 0x1.2bd7609fd6383p+0,
-    0x1.1429ffd213d07p-1, 0x1.a7ed709d157cep-3, 0x1.16e4df14374b4p-4, 0x1.411666203ab8cp-6,
-    0x1.48995e6e33a1p-8, 0x1.2f68e5261cc55p-10, 0x1.f80f3d9d4f5dfp-13};
+    0x1.26bb1bbb55516p+1, 0x1.53524c73cea7p+1, 0x1.0470591de2b72p+1, 0x1.2bd7609fd63b9p+0,
+    0x1.1429ffd212f86p-1, 0x1.a7ed709d3b6b4p-3, 0x1.16e4df1537364p-4, 0x1.4116654cbb6ebp-6,
+    0x1.48996cd111e87p-8, 0x1.2f6d2e5d90528p-10, 0x1.f84ec9961268ap-13};
 
-// e^x = 1 + x P(x); error 2^-57.3
+// e^x = 1 + x P(x); error 2^-57.9
 static constant T ROUGH_EXP_TERMS[] = {
-    0x1.p+0, 0x1.000000000000ap-1, 0x1.555555555554cp-3, 0x1.5555555551391p-5, 0x1.1111111119b8ap-7,
-    0x1.6c16c180f36cdp-10, 0x1.a01a015e7d084p-13, 0x1.a019a3336db15p-16, 0x1.71ded6910f9ebp-19,
-    0x1.28a52097693fep-22, 0x1.adcff3e904ec2p-26};
+    0x1.p+0, 0x1.000000000000ap-1, 0x1.55555555554f8p-3, 0x1.55555555505c9p-5, 0x1.1111111127e5cp-7,
+    0x1.6c16c184cac55p-10, 0x1.a01a012b1bae7p-13, 0x1.a01998435f75dp-16, 0x1.71df2004eeda6p-19,
+    0x1.28af29e88c86bp-22, 0x1.ad8d7c66bee85p-26};
 
-// 2^x = 1 + x P(x); error 2^-48.5
-static constant T ROUGH_EXP2_TERMS[] = {
-    0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59dp-3, 0x1.c6b08d704a0d6p-5, 0x1.3b2ab6fba0f8cp-7,
-    0x1.5d87fe78b2ed1p-10, 0x1.4309130c6c27p-13, 0x1.ffcbfbff15953p-17, 0x1.62bfccfba719ep-20,
-    0x1.b525b6afb1085p-24, 0x1.e5e32e914c65ep-28, 0x1.e745dcd6c7a3bp-32};
-
-// expm1(x) = x + x^2 P(x); error 2^-49.2
+// expm1(x) = x + x^2 P(x); error 2^-61.5
 static constant T EXPM1_TERMS[] = {
-    0x1.p-1, 0x1.5555555555559p-3, 0x1.555555555555ap-5, 0x1.111111110f6f2p-7,
-    0x1.6c16c16c14922p-10, 0x1.a01a01af6207ep-13, 0x1.a01a01acedc51p-16, 0x1.71ddfc8c5d323p-19,
-    0x1.27e50f49821c4p-22, 0x1.aeb21b86da766p-26, 0x1.102b9fe5847ap-29};
+    0x1.p-1, 0x1.5555555555559p-3, 0x1.5555555555548p-5, 0x1.111111110f59ep-7,
+    0x1.6c16c16c1cd3cp-10, 0x1.a01a01b07feabp-13, 0x1.a01a018433046p-16, 0x1.71ddf66e16b87p-19,
+    0x1.27e525b68307ep-22, 0x1.af629abe77a79p-26, 0x1.1f022989fa912p-29};
 
 // sinh(x) = x + x^3 P(x^2); error 2^-61.8
 static constant T SINH_TERMS[] = {
-    0x1.5555555555556p-3, 0x1.111111111101ep-7, 0x1.a01a01a037269p-13, 0x1.71de3a3b06bf1p-19,
-    0x1.ae646ff50943bp-26, 0x1.6116f4a1470f1p-33, 0x1.b5c896f82ecdfp-41};
+    0x1.5555555555556p-3, 0x1.111111111101ep-7, 0x1.a01a01a037268p-13, 0x1.71de3a3b06dbep-19,
+    0x1.ae646ff4e4a27p-26, 0x1.6116f4b4f60ebp-33, 0x1.b5c88f5dcf884p-41};
 
 // 2 atanh(x) = 2 x + x^3 P(x^2); error 2^-59.5
 static constant T ATANH_TERMS[] = {
-    0x1.5555555555592p-1, 0x1.999999997ff19p-2, 0x1.24924941e155bp-2, 0x1.c71c52145111dp-3,
-    0x1.74663ced685b9p-3, 0x1.39a1e8c8f845ap-3, 0x1.2f03ba38795bcp-3};
+    0x1.5555555555592p-1, 0x1.999999997ff1ap-2, 0x1.24924941e1402p-2, 0x1.c71c521465e88p-3,
+    0x1.74663ce8c4d95p-3, 0x1.39a1e9457903cp-3, 0x1.2f03b53a6c72p-3};
 
 // 2 atanh(x) / ln 2 = (2 x + 2 x^3 / 3) / ln 2 + x^5 P(x^2); error 2^-66.3
 static constant T PRECISE_LOG2_TERMS[] = {
-    0x1.2776c50ef9d24p-1, 0x1.a61762a759841p-2, 0x1.484b142199379p-2, 0x1.0c9a63d6a6c06p-2,
-    0x1.c69f8c247875ep-3, 0x1.87b0c022a5316p-3, 0x1.85e92f3f39b55p-3};
+    0x1.2776c50ef9d24p-1, 0x1.a61762a759843p-2, 0x1.484b1421990cbp-2, 0x1.0c9a63d6bc0ap-2,
+    0x1.c69f8c1a82fa5p-3, 0x1.87b0c13f0c67ap-3, 0x1.85e9230819121p-3};
 
 // sin(x) = x + x^3 P(x^2); error 2^-61.4
 static constant T SIN_TERMS[] = {
-    -0x1.5555555555555p-3, 0x1.11111111110c6p-7, -0x1.a01a01a014a99p-13, 0x1.71de3a5288948p-19,
-    -0x1.ae6454c7db441p-26, 0x1.6123c98efbf56p-33, -0x1.ae428cf33f1d9p-41, 0x1.88172aa0a5243p-49};
+    -0x1.5555555555555p-3, 0x1.11111111110c6p-7, -0x1.a01a01a014a99p-13, 0x1.71de3a5288954p-19,
+    -0x1.ae6454c7dc497p-26, 0x1.6123c98f67f6p-33, -0x1.ae428d147fab6p-41, 0x1.88172da47788cp-49};
 
-// tan(x) = x + x^3 P(x^2); error 2^-59.6
+// tan(x) = x + x^3 P(x^2); error 2^-59.9
 static constant T TAN_TERMS[] = {
-    0x1.555555555555ep-2, 0x1.11111111105d2p-3, 0x1.ba1ba1babf34ep-5, 0x1.664f485d34ca8p-6,
-    0x1.226e3a7b8cd5ap-7, 0x1.d6d2e97fc9398p-9, 0x1.7db16706c5d1fp-10, 0x1.34be3d81c92c1p-11,
-    0x1.ff07dfb001408p-13, 0x1.5f66ce7be43f8p-14, 0x1.18007244b92c8p-14, -0x1.a30c8f229b07bp-16,
-    0x1.92f55c2f8dbd5p-15, -0x1.91e428168a75dp-16, 0x1.46459f3ee5922p-17};
+    0x1.555555555555ep-2, 0x1.11111111105d2p-3, 0x1.ba1ba1babf34ap-5, 0x1.664f485d24bdp-6,
+    0x1.226e3a817fe07p-7, 0x1.d6d2e7aaff2b1p-9, 0x1.7db18f1cef8dep-10, 0x1.34bc19b964183p-11,
+    0x1.ff2e90028ed2p-13, 0x1.5e78d9d89db12p-14, 0x1.19f585bcbd115p-14, -0x1.ae2bf37f867a4p-16,
+    0x1.980eaf50b0944p-15, -0x1.9757a21fa2d0bp-16, 0x1.48da9706d4348p-17};
 
 // asin(x) = x + x^3 P(x^2); error 2^-55.9
 static constant T ASIN_TERMS[] = {
-    0x1.555555555539p-3, 0x1.333333336e82cp-4, 0x1.6db6db42786bbp-5, 0x1.f1c72c39c0dc7p-6,
-    0x1.6e89f42a99cc3p-6, 0x1.1c6be30efcfc2p-6, 0x1.c6fda382b74e8p-7, 0x1.8ec3cfdfe4adcp-7,
-    0x1.abc7d50a71e4bp-8, 0x1.3ffa0e4390ebp-6, -0x1.09dbf6f0a3169p-6, 0x1.05708d0facedcp-5};
+    0x1.555555555539p-3, 0x1.333333336e831p-4, 0x1.6db6db427834dp-5, 0x1.f1c72c39d1ac5p-6,
+    0x1.6e89f42912e1cp-6, 0x1.1c6be326199b1p-6, 0x1.c6fda1acef5fdp-7, 0x1.8ec3dc6eaa864p-7,
+    0x1.abc7635ecc187p-8, 0x1.3ffa5f8cb8db5p-6, -0x1.09dc7bbb237abp-6, 0x1.0570bc30f580cp-5};
 
-// atan(x) = x + x^3 P(x^2); error 2^-57.2
+// atan(x) = x + x^3 P(x^2); error 2^-57.5
 static constant T ATAN_TERMS[] = {
-    -0x1.5555555555526p-2, 0x1.99999999955b1p-3, -0x1.249249237f4abp-3, 0x1.c71c717fcc74bp-4,
-    -0x1.745d11ae4284fp-4, 0x1.3b13669809916p-4, -0x1.110e5116ef742p-4, 0x1.e1bba5bb75e9ep-5,
-    -0x1.ae5e6fe71e7cap-5, 0x1.82dace97c98cfp-5, -0x1.59a3e906f8ca4p-5, 0x1.2c2e32623f82dp-5,
-    -0x1.e9f98e840aabep-6, 0x1.683c353ebc80ap-6, -0x1.c78ec30dde7cap-7, 0x1.d7b7bedc8d044p-8,
-    -0x1.7a3836080306p-9, 0x1.b3f8e6655d317p-11, -0x1.3f34b7689fbe6p-13, 0x1.bbeb2b00ca16cp-17};
+    -0x1.5555555555526p-2, 0x1.99999999955b2p-3, -0x1.249249237f4fap-3, 0x1.c71c717fcdb04p-4,
+    -0x1.745d11ae58b34p-4, 0x1.3b136699091e7p-4, -0x1.110e511ec2f77p-4, 0x1.e1bba611ed201p-5,
+    -0x1.ae5e713ea75fbp-5, 0x1.82dad275479fap-5, -0x1.59a3f106670bap-5, 0x1.2c2e3dc3c6252p-5,
+    -0x1.e9f9a17787695p-6, 0x1.683c35c0bda13p-6, -0x1.c78e96141017bp-7, 0x1.d7b739fec6844p-8,
+    -0x1.7a3761d315963p-9, 0x1.b3f74a29166p-11, -0x1.3f32eb9b93a59p-13, 0x1.bbe79d568cba3p-17};
 
-// erfc(x) = e^(-x^2) t (1 + u P(u)), with t = 1 / (1 + x / 4), u = x t; error 2^-57.7
+// erfc(x) = e^(-x^2) t (1 + u P(u)), with t = 1 / (1 + x / 4), u = x t; error 2^-57.9
 static constant T ERFC_TERMS[] = {
-    -0x1.c1baea08536dfp-1, 0x1.fe4515f7acb59p-2, -0x1.95e94a4722a7ap-3, 0x1.cbd0aaf51db49p-5,
-    -0x1.643a283002f0dp-7, 0x1.3dcc21448f724p-10, -0x1.cde2bb4f6c781p-18, -0x1.35f0727df96acp-16,
-    0x1.8ad017c1be866p-20, 0x1.118f5335b40c5p-22, -0x1.36967e8bc1d2bp-25, -0x1.3bfad21348cebp-29,
-    -0x1.cad19da36af88p-31, 0x1.d51be607cd268p-31, -0x1.5cc4a1385f0dfp-32, 0x1.ae057dfebf485p-34,
-    -0x1.bb9394a74883p-36, 0x1.524a382bbad48p-38, -0x1.62cba882e7021p-41, 0x1.e35361f8e0876p-45,
-    -0x1.824eb5218198dp-49, 0x1.13ccaf78186c4p-54};
+    -0x1.c1baea08536dfp-1, 0x1.fe4515f7acb59p-2, -0x1.95e94a4722a78p-3, 0x1.cbd0aaf51dacep-5,
+    -0x1.643a2830021c8p-7, 0x1.3dcc21446a32ap-10, -0x1.cde2ba9cb763fp-18, -0x1.35f0731c3b6ffp-16,
+    0x1.8ad030722e4d8p-20, 0x1.118ea2c9cb405p-22, -0x1.368f41912efbdp-25, -0x1.3c6d1bb7a703fp-29,
+    -0x1.c97910d35652fp-31, 0x1.d453a985a3adcp-31, -0x1.5c1088b310acap-32, 0x1.ad0b7294d4cc2p-34,
+    -0x1.ba8a308cc9363p-36, 0x1.5176e7704dc56p-38, -0x1.61d75ac7cbf26p-41, 0x1.e1d03eb30255ep-45,
+    -0x1.80d6b52d667fep-49, 0x1.127b28f006d9ep-54};
 
-// erf(x) = x P(x^2); error 2^-48.7
+// erf(x) = x P(x^2); error 2^-56.0
 static constant T ERF_TERMS[] = {
-    0x1.20dd750429b6dp+0, -0x1.812746b03799dp-2, 0x1.ce2f21a03f8b8p-4, -0x1.b82ce311a96afp-6,
-    0x1.565bcceed3a0cp-8, -0x1.c02daeb4e1a04p-11, 0x1.f9a28c2bafd97p-14, -0x1.f4c5fac63df8ap-17,
-    0x1.b93c6f2213d96p-20, -0x1.59a0b1c576b8fp-23, 0x1.c00672a06bc4ep-27, -0x1.515f449e14332p-31};
+    0x1.20dd750429b6dp+0, -0x1.812746b03799dp-2, 0x1.ce2f21a03f8b8p-4, -0x1.b82ce311a972cp-6,
+    0x1.565bcceed78d5p-8, -0x1.c02daeb653178p-11, 0x1.f9a2969a06879p-14, -0x1.f4c82c9bca57bp-17,
+    0x1.b96b35354255cp-20, -0x1.5b8b496d8f662p-23, 0x1.d3d31867fea4p-27, -0x1.a214eba7cfb0cp-31};
 
-// 1 / gamma(1 + x) = 1 + x P(x); error 2^21.1
+// 1 / gamma(1 + x) = 1 + x P(x); error 2^-57.4
 static constant T INVERSE_GAMMA_TERMS[] = {
-    0x1.2788cfc6fb619p-1, -0x1.4fcf4026afa2ep-1, -0x1.5815e8fa2716fp-5, 0x1.5512320b4454fp-3,
-    -0x1.59af103c2e161p-5, -0x1.3b4af28762603p-7, 0x1.d919c5433a2cp-8, -0x1.3171159aec79cp-10,
-    -0x1.c36d7c66e7e14p-13, 0x1.0c702db69bc8bp-13, -0x1.9b2dde12d001dp-16, 0x1.47a4726a0b83ep+21,
-    0x1.a033aee55ec68p-15, -0x1.9a476ca026378p+31, -0x1.09553cd9fca2ep+34, -0x1.462a99f3bf943p+34};
+    0x1.2788cfc6fb619p-1, -0x1.4fcf4026afa2ep-1, -0x1.5815e8fa2716fp-5, 0x1.5512320b44029p-3,
+    -0x1.59af103c2f253p-5, -0x1.3b4af28494ba6p-7, 0x1.d919c52409bacp-8, -0x1.317112c4be443p-10,
+    -0x1.c364f85477519p-13, 0x1.0c8a7606c7e07p-13, -0x1.51cfce4d2420dp-16, -0x1.4fa627754ca8ep-20,
+    0x1.306cc8ea6f9a2p-20, -0x1.ba3265891be84p-23, 0x1.269f9b372cc58p-28, 0x1.6f6294249d7edp-28};
 
 // lgamma(x) = (x - 1/2) ln x - x + ln(2 pi) / 2 + P(1 / x^2) / x; error 2^-58.6
 static constant T STIRLING_TERMS[] = {
-    0x1.555555555553fp-4, -0x1.6c16c16a1e373p-9, 0x1.a019e8ab5099dp-11, -0x1.37f32e462294ap-11,
-    0x1.a6e1f0d171c2bp-11};
+    0x1.555555555553fp-4, -0x1.6c16c16a1e36dp-9, 0x1.a019e8ab4c39dp-11, -0x1.37f32e42258f4p-11,
+    0x1.a6e1efaa0ac5ap-11};
 
 #endif
 

@@ -15,10 +15,11 @@ from gmpy2 import mpfr, sqrt
 
 gmpy2.get_context().precision = 400
 Real = Any
+Points = list[tuple[Real, Real, Real]]
 PI = gmpy2.const_pi()
 LN2 = gmpy2.const_log2()
 LN10 = gmpy2.log(10)
-GRID_POINTS = 1500
+GRID_POINTS = 600
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ def exponential_fits(single: bool) -> Iterator[Fit]:
     yield power("EXP2", "2", LN2, 6 if single else 11)
     yield power("EXP10", "10", LN10, 6 if single else 11)
     yield power("ROUGH_EXP", "e", 1, 5 if single else 11)
-    yield power("ROUGH_EXP2", "2", LN2, 5 if single else 11)
+    if single:
+        yield power("ROUGH_EXP2", "2", LN2, 5)
     yield Fit("EXPM1", "expm1(x) = x + x^2 P(x)", 5 if single else 11, -0.501 * LN2, 0.501 * LN2,
               lambda x: (gmpy2.expm1(x) - x) / x**2, lambda x: abs(x**2 / gmpy2.expm1(x)))
     yield odd("SINH", gmpy2.sinh, 3 if single else 7, 1)
@@ -160,32 +162,41 @@ def alternating_peaks(errors: list[Real], count: int) -> list[int]:
     return peaks
 
 
-def remez(points: list[tuple[Real, Real, Real]], terms: int) -> list[Real]:
+def errors_of(coefficients: list[Real], points: Points) -> list[Real]:
+    return [(horner(coefficients, x) - target) * weight for x, target, weight in points]
+
+
+def largest_error(coefficients: list[Real], points: Points) -> Real:
+    return max(map(abs, errors_of(coefficients, points)))
+
+
+def remez(points: Points, terms: int) -> list[Real]:
     """The best polynomial through points of (x, target, weight), by Remez's exchange."""
     peaks = [int((i + 0.6) * len(points) / (terms + 1)) for i in range(terms + 1)]
-    for _ in range(30):
+    for _ in range(10):
         rows = [[x**k for k in range(terms)] + [(-1) ** i / weight, target]
                 for i, (x, target, weight) in enumerate(points[peak] for peak in peaks)]
         coefficients = solve(rows)[:-1]
-        errors = [(horner(coefficients, x) - target) * weight for x, target, weight in points]
-        previous, peaks = peaks, alternating_peaks(errors, terms + 1)
-        if peaks == previous:
+        previous, peaks = peaks, alternating_peaks(errors_of(coefficients, points), terms + 1)
+        if peaks == previous or len(peaks) <= terms:
             break
     return coefficients
 
 
 def fit_rounded(fit: Fit, precision: int) -> tuple[list[Real], Real]:
-    """Rounds one coefficient at a time, and lets the later ones make up for it."""
+    """Rounds one coefficient at a time, and refits the later ones where that makes up for it."""
     angles = (PI * (i + 0.5) / GRID_POINTS for i in range(GRID_POINTS))
     grid = [fit.low + (fit.high - fit.low) * (1 - gmpy2.cos(angle)) / 2 for angle in angles]
     points = [(x, fit.target(x), fit.weight(x)) for x in grid]
-    coefficients: list[Real] = []
-    rest = points
-    for terms in range(fit.terms, 0, -1):
-        coefficients.append(mpfr(remez(rest, terms)[0], precision))
-        rest = [(x, (target - coefficients[-1]) / x, weight * abs(x)) for x, target, weight in rest]
-    error = max(abs(horner(coefficients, x) - target) * weight for x, target, weight in points)
-    return coefficients, error
+    rounded: list[Real] = []
+    remaining = remez(points, fit.terms)
+    while remaining:
+        rounded.append(mpfr(remaining.pop(0), precision))
+        points = [(x, (target - rounded[-1]) / x, weight * abs(x)) for x, target, weight in points]
+        refitted = remez(points, len(remaining))
+        if largest_error(refitted, points) < largest_error(remaining, points):
+            remaining = refitted
+    return rounded, largest_error([], points)
 
 
 def truncate(value: Real, bits: int) -> Real:

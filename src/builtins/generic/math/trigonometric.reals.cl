@@ -7,7 +7,7 @@
 #define SIN_LIMIT BY_PRECISION(0x1p19f, 0x1p40)
 #define TAN_LIMIT BY_PRECISION(0x1p17f, 0x1p40)
 
-HELPER ulong high_product(ulong a, ulong b) { return (unsigned __int128)a * b >> 64; }
+HELPER ulong high_product(ulong a, ulong b) { return (unsigned _BitInt(128))a * b >> 64; }
 
 // The 64 bits of 1 / (2 pi) that start `position` bits into the table.
 HELPER ulong inverse_turn_word(uint position) {
