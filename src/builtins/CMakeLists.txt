@@ -8,12 +8,14 @@ set(family_reals float double)
 set(family_floats half ${family_reals})
 set(family_numbers ${family_words} ${family_floats})
 set(family_scalars ${family_integers} ${family_floats})
+set(family_images image1d_t image1d_buffer_t image1d_array_t image2d_t image2d_array_t
+                  image2d_depth_t image2d_array_depth_t image3d_t)
 
 # Loops and scalars stay as written, since the targets widen and unroll whole kernels.
 set(opencl_flags
-    -cc1 -triple spir64 -cl-std=CL3.0 -x cl -emit-llvm-bc -discard-value-names -fno-ident
+    -cl-std=CL3.0 -x cl -emit-llvm-bc -discard-value-names -fno-ident
     -O2 -fno-unroll-loops -fno-jump-tables -ffp-contract=off -cl-fp32-correctly-rounded-divide-sqrt
-    -fno-convergent-functions -relaxed-aliasing
+    -fno-convergent-functions -relaxed-aliasing -fenable-matrix
     -Wall -Wextra -Werror -Wno-unused-function -Wno-c23-extensions
     -internal-isystem ${WEFT_LLVM_ROOT}/lib/clang/22/include -I ${CMAKE_CURRENT_SOURCE_DIR}/include)
 
@@ -22,9 +24,14 @@ function(add_module source name)
   set(module ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
   cmake_path(GET module PARENT_PATH folder)
   file(MAKE_DIRECTORY ${folder})
+  # Clang drops the scope of an atomic operation for spir64, and keeps it for its twin.
+  set(triple spir64)
+  if(source MATCHES "/atomic/")
+    set(triple spirv64)
+  endif()
   add_custom_command(
     OUTPUT ${module}
-    COMMAND ${WEFT_LLVM_ROOT}/bin/clang ${opencl_flags} ${ARGN}
+    COMMAND ${WEFT_LLVM_ROOT}/bin/clang -cc1 -triple ${triple} ${opencl_flags} ${ARGN}
             ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${module}
             -dependency-file ${module}.d -MT ${module}
     DEPENDS ${source}

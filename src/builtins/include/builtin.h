@@ -25,8 +25,26 @@
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 #define JOIN_EXPANDED(a, b) a##b
 
+// Removes the parentheses from a macro argument that holds commas.
+#define LIST(...) __VA_ARGS__
+
 // Expands DEFINE(n) for each width of a vector.
 #define FOR_EACH_WIDTH(DEFINE) DEFINE(2) DEFINE(3) DEFINE(4) DEFINE(8) DEFINE(16)
+
+// The lesser and the greater of two integers of one type.
+#define LESSER __builtin_elementwise_min
+#define GREATER __builtin_elementwise_max
+
+#define UNROLLED _Pragma("unroll")
+
+// a * b + c, fused where that is quick.
+#define MULTIPLY_ADD(type)                                                  \
+  HELPER type multiply_add(type a, type b, type c) {                        \
+    return __weft_has_fma() ? __builtin_elementwise_fma(a, b, c) : a * b + c; \
+  }
+MULTIPLY_ADD(float)
+MULTIPLY_ADD(double)
+#undef MULTIPLY_ADD
 
 #ifdef T
 #include "traits.h"

@@ -24,6 +24,6 @@ HELPER uint sub_group_id(void) { return sub_group_start() / __weft_max_sub_group
 // Folds to a constant when the size of the group is known and leaves no short sub-group.
 HELPER uint sub_group_size(void) {
   const uint full = __weft_max_sub_group_size();
-  const uint rest = __builtin_elementwise_min(full, group_size() - sub_group_start());
+  const uint rest = LESSER(full, group_size() - sub_group_start());
   return group_size() % full == 0 ? full : rest;
 }

@@ -45,3 +45,6 @@ COLLECTIVE uint __weft_shuffle(uint value, uint lane);
 // Constants by the time a kernel is optimised.
 QUERY bool __weft_has_fma(void);
 QUERY bool __weft_is_gpu(void);
+
+// Local memory for collectives: one element for each sub-group of the group.
+QUERY local ulong* __weft_scratch(void);

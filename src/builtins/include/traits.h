@@ -35,9 +35,17 @@
 #define SIGNED TRAIT(COLUMN_3, T)
 #define UNSIGNED TRAIT(COLUMN_4, T)
 
-#define LOWEST ((T)TRAIT(COLUMN_5, T))
-#define HIGHEST ((T)TRAIT(COLUMN_6, T))
+#define LOWEST_OF(type) ((type)TRAIT(COLUMN_5, type))
+#define HIGHEST_OF(type) ((type)TRAIT(COLUMN_6, type))
+#define LOWEST LOWEST_OF(T)
+#define HIGHEST HIGHEST_OF(T)
 
 #define VECTOR(n) JOIN(T, n)
 #define BITS_OF(value) __builtin_astype((T)(value), UNSIGNED)
 #define FROM_BITS(bits) __builtin_astype((UNSIGNED)(bits), T)
+
+// The type in which to compute on a floating T: most processors have no arithmetic on half.
+#define WORKING JOIN(WORKING_, BITS)
+#define WORKING_16 float
+#define WORKING_32 float
+#define WORKING_64 double
