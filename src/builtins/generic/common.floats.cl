@@ -2,8 +2,12 @@
 #include "builtin.h"
 
 // The result for a NaN is undefined, so each processor uses its one instruction.
-BUILTIN T min(T x, T y) { return __weft_is_gpu() ? __builtin_elementwise_minnum(x, y) : y < x ? y : x; }
-BUILTIN T max(T x, T y) { return __weft_is_gpu() ? __builtin_elementwise_maxnum(x, y) : x < y ? y : x; }
+BUILTIN T min(T x, T y) {
+  return __weft_is_gpu() ? __builtin_elementwise_minnum(x, y) : y < x ? y : x;
+}
+BUILTIN T max(T x, T y) {
+  return __weft_is_gpu() ? __builtin_elementwise_maxnum(x, y) : x < y ? y : x;
+}
 
 BUILTIN T clamp(T x, T low, T high) {
   return __builtin_elementwise_minnum(__builtin_elementwise_maxnum(x, low), high);
@@ -12,7 +16,9 @@ BUILTIN T clamp(T x, T low, T high) {
 BUILTIN T degrees(T angle) { return angle * (WORKING)(180 / M_PI); }
 BUILTIN T radians(T angle) { return angle * (WORKING)(M_PI / 180); }
 
-BUILTIN T mix(T x, T y, T share) { return multiply_add((WORKING)y - x, (WORKING)share, (WORKING)x); }
+BUILTIN T mix(T x, T y, T share) {
+  return multiply_add((WORKING)y - x, (WORKING)share, (WORKING)x);
+}
 
 BUILTIN T step(T edge, T x) { return x < edge ? (T)0 : (T)1; }
 

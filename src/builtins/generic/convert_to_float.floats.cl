@@ -48,14 +48,14 @@ HELPER Nearest nearest(float x) {
 HELPER Nearest nearest(half x) { return (Nearest){x, false, false}; }
 
 // The rounded value may lie outside the range of the source, where it cannot be converted back.
-#define NEAREST_TO_INTEGER(source)                                                 \
-  HELPER Nearest nearest(source x) {                                               \
-    const T value = (WORKING)x;                                                    \
-    if (8 * sizeof x <= SIGNIFICANT_BITS) return (Nearest){value, false, false};   \
-    const bool over = value >= 2 * (WORKING)(HIGHEST_OF(source) / 2 + 1);          \
-    const bool under = value < (WORKING)LOWEST_OF(source);                         \
-    const source back = (over | under) ? x : (source)(WORKING)value;                 \
-    return (Nearest){value, over | (back > x), under | (back < x)};                \
+#define NEAREST_TO_INTEGER(source)                                               \
+  HELPER Nearest nearest(source x) {                                             \
+    const T value = (WORKING)x;                                                  \
+    if (8 * sizeof x <= SIGNIFICANT_BITS) return (Nearest){value, false, false}; \
+    const bool over = value >= 2 * (WORKING)(HIGHEST_OF(source) / 2 + 1);        \
+    const bool under = value < (WORKING)LOWEST_OF(source);                       \
+    const source back = (over | under) ? x : (source)(WORKING)value;             \
+    return (Nearest){value, over | (back > x), under | (back < x)};              \
   }
 
 #define FROM_FLOAT(source)                                                \

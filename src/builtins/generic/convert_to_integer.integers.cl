@@ -4,16 +4,16 @@
 #define CONVERT(suffix) JOIN(JOIN(convert_, T), suffix)
 
 // The bounds are those of T, drawn in to what the source can hold.
-#define FROM_INTEGER(source)                                                         \
-  HELPER T saturate(source x) {                                                      \
-    const source low = GREATER((long)LOWEST, (long)LOWEST_OF(source));               \
-    const source high = LESSER((ulong)HIGHEST, (ulong)HIGHEST_OF(source));           \
-    return LESSER(GREATER(x, low), high);                                            \
-  }                                                                                  \
-  FROM_INTEGER_IN_MODE(source, )                                                     \
-  FROM_INTEGER_IN_MODE(source, _rte)                                                 \
-  FROM_INTEGER_IN_MODE(source, _rtz)                                                 \
-  FROM_INTEGER_IN_MODE(source, _rtp)                                                 \
+#define FROM_INTEGER(source)                                               \
+  HELPER T saturate(source x) {                                            \
+    const source low = GREATER((long)LOWEST, (long)LOWEST_OF(source));     \
+    const source high = LESSER((ulong)HIGHEST, (ulong)HIGHEST_OF(source)); \
+    return LESSER(GREATER(x, low), high);                                  \
+  }                                                                        \
+  FROM_INTEGER_IN_MODE(source, )                                           \
+  FROM_INTEGER_IN_MODE(source, _rte)                                       \
+  FROM_INTEGER_IN_MODE(source, _rtz)                                       \
+  FROM_INTEGER_IN_MODE(source, _rtp)                                       \
   FROM_INTEGER_IN_MODE(source, _rtn)
 
 #define FROM_INTEGER_IN_MODE(source, mode)        \
@@ -40,27 +40,27 @@ FROM_INTEGER(ulong)
     return truncate(raised < HIGHEST ? raised : HIGHEST);  \
   }
 #else
-#define TRUNCATIONS(real)                                              \
-  HELPER T truncate(real x) { return x; }                              \
-  HELPER T saturate(real x) {                                          \
-    const real beyond = 2 * (real)(HIGHEST / 2 + 1);                   \
-    const T limit = x >= beyond ? HIGHEST : x < 0 ? LOWEST : 0;        \
-    const bool fits = (x > (real)LOWEST) & (x < beyond);               \
-    return fits ? truncate(x) : limit;                                 \
+#define TRUNCATIONS(real)                                       \
+  HELPER T truncate(real x) { return x; }                       \
+  HELPER T saturate(real x) {                                   \
+    const real beyond = 2 * (real)(HIGHEST / 2 + 1);            \
+    const T limit = x >= beyond ? HIGHEST : x < 0 ? LOWEST : 0; \
+    const bool fits = (x > (real)LOWEST) & (x < beyond);        \
+    return fits ? truncate(x) : limit;                          \
   }
 #endif
 
 TRUNCATIONS(float)
 TRUNCATIONS(double)
 
-#define FROM_FLOAT(source, real)                                        \
-  FROM_FLOAT_IN_MODE(source, real, , )                                  \
-  FROM_FLOAT_IN_MODE(source, real, _rtz, )                              \
-  FROM_FLOAT_IN_MODE(source, real, _rte, __builtin_elementwise_rint)    \
-  FROM_FLOAT_IN_MODE(source, real, _rtp, __builtin_elementwise_ceil)    \
+#define FROM_FLOAT(source, real)                                     \
+  FROM_FLOAT_IN_MODE(source, real, , )                               \
+  FROM_FLOAT_IN_MODE(source, real, _rtz, )                           \
+  FROM_FLOAT_IN_MODE(source, real, _rte, __builtin_elementwise_rint) \
+  FROM_FLOAT_IN_MODE(source, real, _rtp, __builtin_elementwise_ceil) \
   FROM_FLOAT_IN_MODE(source, real, _rtn, __builtin_elementwise_floor)
 
-#define FROM_FLOAT_IN_MODE(source, real, mode, round)                   \
+#define FROM_FLOAT_IN_MODE(source, real, mode, round)                    \
   BUILTIN T CONVERT(mode)(source x) { return truncate(round((real)x)); } \
   BUILTIN T CONVERT(_sat##mode)(source x) { return saturate(round((real)x)); }
 

@@ -1,4 +1,5 @@
-// The geometric functions. Every width is computed as four components, of which the unused fold away.
+// The geometric functions. Every width is computed as four components, of which the unused fold
+// away.
 #include "builtin.h"
 
 typedef WORKING Real;
@@ -68,10 +69,10 @@ HELPER Real4 direction_of(Real4 p, int width) {
   return p * rsqrt(sum);
 }
 
-#define GEOMETRY(type, width, components)                                                    \
-  BUILTIN T dot(type a, type b) { return dot_of(widen(a), widen(b), width); }                \
-  BUILTIN T length(type p) { return length_of(widen(p), width); }                            \
-  BUILTIN T distance(type a, type b) { return length_of(widen(a) - widen(b), width); }       \
+#define GEOMETRY(type, width, components)                                              \
+  BUILTIN T dot(type a, type b) { return dot_of(widen(a), widen(b), width); }          \
+  BUILTIN T length(type p) { return length_of(widen(p), width); }                      \
+  BUILTIN T distance(type a, type b) { return length_of(widen(a) - widen(b), width); } \
   BUILTIN type normalize(type p) { return narrow(direction_of(widen(p), width)).components; }
 
 GEOMETRY(T, 1, x)
@@ -82,7 +83,9 @@ GEOMETRY(VECTOR(4), 4, xyzw)
 // Not fused, so that the product of a vector with itself is exactly zero.
 HELPER Real4 cross_of(Real4 a, Real4 b) { return (Real4)(a.yzx * b.zxy - a.zxy * b.yzx, 0); }
 
-BUILTIN VECTOR(3) cross(VECTOR(3) a, VECTOR(3) b) { return narrow(cross_of(widen(a), widen(b))).xyz; }
+BUILTIN VECTOR(3) cross(VECTOR(3) a, VECTOR(3) b) {
+  return narrow(cross_of(widen(a), widen(b))).xyz;
+}
 BUILTIN VECTOR(4) cross(VECTOR(4) a, VECTOR(4) b) { return narrow(cross_of(widen(a), widen(b))); }
 
 #if BITS == 32
@@ -90,13 +93,13 @@ BUILTIN VECTOR(4) cross(VECTOR(4) a, VECTOR(4) b) { return narrow(cross_of(widen
 BUILTIN float half_sqrt(float);
 BUILTIN float half_rsqrt(float);
 
-#define FAST_GEOMETRY(type)                                                 \
-  BUILTIN float fast_length(type p) { return half_sqrt(dot(p, p)); }        \
+#define FAST_GEOMETRY(type)                                                  \
+  BUILTIN float fast_length(type p) { return half_sqrt(dot(p, p)); }         \
   BUILTIN float fast_distance(type a, type b) { return fast_length(a - b); } \
-  BUILTIN type fast_normalize(type p) {                                     \
-    const float sum = dot(p, p);                                            \
-    const float factor = half_rsqrt(sum);                                   \
-    return p * (sum < FLT_MIN ? 1.0f : factor);                             \
+  BUILTIN type fast_normalize(type p) {                                      \
+    const float sum = dot(p, p);                                             \
+    const float factor = half_rsqrt(sum);                                    \
+    return p * (sum < FLT_MIN ? 1.0f : factor);                              \
   }
 
 FAST_GEOMETRY(float)

@@ -1,13 +1,13 @@
 // vloadn and vstoren: one access of n elements, aligned only as an element is.
 #include "builtin.h"
 
-#define LOAD_AND_STORE(n)                                                \
-  typedef VECTOR(n) __attribute__((aligned(sizeof(T)))) Unaligned##n;    \
-  BUILTIN VECTOR(n) vload##n(size_t offset, const generic T* p) {        \
-    return *(const generic Unaligned##n*)(p + offset * n);               \
-  }                                                                      \
-  BUILTIN void vstore##n(VECTOR(n) data, size_t offset, generic T* p) {  \
-    *(generic Unaligned##n*)(p + offset * n) = data;                     \
+#define LOAD_AND_STORE(n)                                               \
+  typedef VECTOR(n) __attribute__((aligned(sizeof(T)))) Unaligned##n;   \
+  BUILTIN VECTOR(n) vload##n(size_t offset, const generic T* p) {       \
+    return *(const generic Unaligned##n*)(p + offset * n);              \
+  }                                                                     \
+  BUILTIN void vstore##n(VECTOR(n) data, size_t offset, generic T* p) { \
+    *(generic Unaligned##n*)(p + offset * n) = data;                    \
   }
 
 LOAD_AND_STORE(2)

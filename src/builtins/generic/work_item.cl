@@ -2,12 +2,12 @@
 #include "group.h"
 
 // A primitive takes a literal dimension. A constant `dimension`, the usual case, folds to one call.
-#define BY_DIMENSION(name, beyond)                        \
-  BUILTIN size_t get_##name(uint dimension) {             \
-    const size_t x = __weft_##name(0);                    \
-    const size_t y = __weft_##name(1);                    \
-    const size_t z = __weft_##name(2);                    \
-    const size_t z_or_beyond = dimension == 2 ? z : beyond; \
+#define BY_DIMENSION(name, beyond)                                \
+  BUILTIN size_t get_##name(uint dimension) {                     \
+    const size_t x = __weft_##name(0);                            \
+    const size_t y = __weft_##name(1);                            \
+    const size_t z = __weft_##name(2);                            \
+    const size_t z_or_beyond = dimension == 2 ? z : beyond;       \
     return dimension == 0 ? x : dimension == 1 ? y : z_or_beyond; \
   }
 

@@ -38,8 +38,8 @@
 #define UNROLLED _Pragma("unroll")
 
 // a * b + c, fused where that is quick.
-#define MULTIPLY_ADD(type)                                                  \
-  HELPER type multiply_add(type a, type b, type c) {                        \
+#define MULTIPLY_ADD(type)                                                    \
+  HELPER type multiply_add(type a, type b, type c) {                          \
     return __weft_has_fma() ? __builtin_elementwise_fma(a, b, c) : a * b + c; \
   }
 MULTIPLY_ADD(float)

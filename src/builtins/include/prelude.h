@@ -5,10 +5,10 @@
 
 #define __WEFT_SHARED __attribute__((__overloadable__, __convergent__))
 
-#define __WEFT_SHUFFLES(type)                                                \
-  type __WEFT_SHARED intel_sub_group_shuffle(type, unsigned);                \
-  type __WEFT_SHARED intel_sub_group_shuffle_xor(type, unsigned);            \
-  type __WEFT_SHARED intel_sub_group_shuffle_up(type, type, unsigned);       \
+#define __WEFT_SHUFFLES(type)                                          \
+  type __WEFT_SHARED intel_sub_group_shuffle(type, unsigned);          \
+  type __WEFT_SHARED intel_sub_group_shuffle_xor(type, unsigned);      \
+  type __WEFT_SHARED intel_sub_group_shuffle_up(type, type, unsigned); \
   type __WEFT_SHARED intel_sub_group_shuffle_down(type, type, unsigned);
 
 #define __WEFT_SHUFFLES_OF_WIDTH(n) \
@@ -29,16 +29,16 @@ __WEFT_SHUFFLES(double)
 __WEFT_SHUFFLES(half)
 #pragma OPENCL EXTENSION cl_khr_fp16 : disable
 
-#define __WEFT_BLOCKS(n)                                                                      \
-  uint##n __WEFT_SHARED intel_sub_group_block_read##n(const __global uint*);                  \
-  uint##n __WEFT_SHARED intel_sub_group_block_read##n(__read_only image2d_t, int2);           \
-  void __WEFT_SHARED intel_sub_group_block_write##n(__global uint*, uint##n);                 \
-  void __WEFT_SHARED intel_sub_group_block_write##n(__write_only image2d_t, int2, uint##n);   \
+#define __WEFT_BLOCKS(n)                                                                    \
+  uint##n __WEFT_SHARED intel_sub_group_block_read##n(const __global uint*);                \
+  uint##n __WEFT_SHARED intel_sub_group_block_read##n(__read_only image2d_t, int2);         \
+  void __WEFT_SHARED intel_sub_group_block_write##n(__global uint*, uint##n);               \
+  void __WEFT_SHARED intel_sub_group_block_write##n(__write_only image2d_t, int2, uint##n); \
   __WEFT_READ_WRITE_BLOCKS(n)
 
 #ifdef __opencl_c_read_write_images
-#define __WEFT_READ_WRITE_BLOCKS(n)                                                           \
-  uint##n __WEFT_SHARED intel_sub_group_block_read##n(__read_write image2d_t, int2);          \
+#define __WEFT_READ_WRITE_BLOCKS(n)                                                  \
+  uint##n __WEFT_SHARED intel_sub_group_block_read##n(__read_write image2d_t, int2); \
   void __WEFT_SHARED intel_sub_group_block_write##n(__read_write image2d_t, int2, uint##n);
 #else
 #define __WEFT_READ_WRITE_BLOCKS(n)

@@ -36,8 +36,8 @@ DEFAULTS(T, atomic_exchange, (OBJECT, T value), (object, value))
 // The order on failure may be no stronger than that on success, so the strongest allowed serves.
 HELPER bool compare_exchange(OBJECT, generic T* expected, T desired, memory_order order,
                              memory_scope scope) {
-#define ATTEMPT(success, failure)                                                                \
-  __scoped_atomic_compare_exchange_n(AS_BITS, (generic UNSIGNED*)expected, BITS_OF(desired),     \
+#define ATTEMPT(success, failure)                                                            \
+  __scoped_atomic_compare_exchange_n(AS_BITS, (generic UNSIGNED*)expected, BITS_OF(desired), \
                                      false, success, failure, clang_scope(scope))
   switch (order) {
     case memory_order_relaxed: return ATTEMPT(__ATOMIC_RELAXED, __ATOMIC_RELAXED);
@@ -46,28 +46,27 @@ HELPER bool compare_exchange(OBJECT, generic T* expected, T desired, memory_orde
   }
 }
 
-#define COMPARE_EXCHANGE(name)                                                                  \
-  BUILTIN bool name##_explicit(OBJECT, generic T* expected, T desired, memory_order success,    \
-                               memory_order, memory_scope scope) {                              \
-    return compare_exchange(object, expected, desired, success, scope);                         \
-  }                                                                                             \
-  BUILTIN bool name##_explicit(OBJECT, generic T* expected, T desired, memory_order success,    \
-                               memory_order) {                                                  \
-    return compare_exchange(object, expected, desired, success, memory_scope_device);           \
-  }                                                                                             \
-  BUILTIN bool name(OBJECT, generic T* expected, T desired) {                                   \
-    return compare_exchange(object, expected, desired, memory_order_seq_cst,                    \
-                            memory_scope_device);                                               \
+#define COMPARE_EXCHANGE(name)                                                                     \
+  BUILTIN bool name##_explicit(OBJECT, generic T* expected, T desired, memory_order success,       \
+                               memory_order, memory_scope scope) {                                 \
+    return compare_exchange(object, expected, desired, success, scope);                            \
+  }                                                                                                \
+  BUILTIN bool name##_explicit(OBJECT, generic T* expected, T desired, memory_order success,       \
+                               memory_order) {                                                     \
+    return compare_exchange(object, expected, desired, success, memory_scope_device);              \
+  }                                                                                                \
+  BUILTIN bool name(OBJECT, generic T* expected, T desired) {                                      \
+    return compare_exchange(object, expected, desired, memory_order_seq_cst, memory_scope_device); \
   }
 
 COMPARE_EXCHANGE(atomic_compare_exchange_strong)
 COMPARE_EXCHANGE(atomic_compare_exchange_weak)
 
-#define FETCH(operation, operand)                                                               \
-  BUILTIN T atomic_fetch_##operation##_explicit(OBJECT, operand value, memory_order order,      \
-                                                memory_scope scope) {                           \
-    return __scoped_atomic_fetch_##operation(AS_VALUE, value, order, clang_scope(scope));       \
-  }                                                                                             \
+#define FETCH(operation, operand)                                                          \
+  BUILTIN T atomic_fetch_##operation##_explicit(OBJECT, operand value, memory_order order, \
+                                                memory_scope scope) {                      \
+    return __scoped_atomic_fetch_##operation(AS_VALUE, value, order, clang_scope(scope));  \
+  }                                                                                        \
   DEFAULTS(T, atomic_fetch_##operation, (OBJECT, operand value), (object, value))
 
 FETCH(add, T)

@@ -3,10 +3,10 @@
 
 #define SCOPE __MEMORY_SCOPE_DEVICE
 
-#define UPDATE(name, operation)                                                 \
-  BUILTIN T atom_##name(volatile generic T* p, T value) {                       \
+#define UPDATE(name, operation)                                                        \
+  BUILTIN T atom_##name(volatile generic T* p, T value) {                              \
     return __scoped_atomic_##operation((generic T*)p, value, __ATOMIC_RELAXED, SCOPE); \
-  }                                                                             \
+  }                                                                                    \
   BUILTIN T atomic_##name(volatile generic T* p, T value) { return atom_##name(p, value); }
 
 UPDATE(add, fetch_add)

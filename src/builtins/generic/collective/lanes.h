@@ -9,7 +9,8 @@
 HELPER T value_of_lane(T x, uint lane) {
 #if BITS == 64
   const uint2 halves = as_uint2(x);
-  return FROM_BITS(as_ulong((uint2)(__weft_shuffle(halves.x, lane), __weft_shuffle(halves.y, lane))));
+  return FROM_BITS(
+      as_ulong((uint2)(__weft_shuffle(halves.x, lane), __weft_shuffle(halves.y, lane))));
 #else
   return FROM_BITS(__weft_shuffle(BITS_OF(x), lane));
 #endif

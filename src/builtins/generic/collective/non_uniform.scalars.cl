@@ -37,7 +37,8 @@ HELPER T active_scan_inclusive(Operation operation, T x) {
 HELPER T active_scan_exclusive(Operation operation, T x) {
   const uint lanes = __weft_ballot(true);
   const int before = lane_before(lanes);
-  const T result = value_of_lane(scan_among(operation, x, lanes, __weft_max_sub_group_size()), before);
+  const T result =
+      value_of_lane(scan_among(operation, x, lanes, __weft_max_sub_group_size()), before);
   return before >= 0 ? result : identity(operation);
 }
 
@@ -47,18 +48,18 @@ HELPER T cluster_reduce(Operation operation, T x, uint cluster_size) {
   return reduce_among(operation, x, __weft_ballot(true) & cluster, cluster_size);
 }
 
-#define COMBINATIONS(name)                                                    \
-  COLLECTIVE BUILTIN T sub_group_non_uniform_reduce_##name(T x) {             \
-    return active_reduce(op_##name, x);                                       \
-  }                                                                           \
-  COLLECTIVE BUILTIN T sub_group_non_uniform_scan_inclusive_##name(T x) {     \
-    return active_scan_inclusive(op_##name, x);                               \
-  }                                                                           \
-  COLLECTIVE BUILTIN T sub_group_non_uniform_scan_exclusive_##name(T x) {     \
-    return active_scan_exclusive(op_##name, x);                               \
-  }                                                                           \
+#define COMBINATIONS(name)                                                         \
+  COLLECTIVE BUILTIN T sub_group_non_uniform_reduce_##name(T x) {                  \
+    return active_reduce(op_##name, x);                                            \
+  }                                                                                \
+  COLLECTIVE BUILTIN T sub_group_non_uniform_scan_inclusive_##name(T x) {          \
+    return active_scan_inclusive(op_##name, x);                                    \
+  }                                                                                \
+  COLLECTIVE BUILTIN T sub_group_non_uniform_scan_exclusive_##name(T x) {          \
+    return active_scan_exclusive(op_##name, x);                                    \
+  }                                                                                \
   COLLECTIVE BUILTIN T sub_group_clustered_reduce_##name(T x, uint cluster_size) { \
-    return cluster_reduce(op_##name, x, cluster_size);                        \
+    return cluster_reduce(op_##name, x, cluster_size);                             \
   }
 
 COMBINATIONS(add)

@@ -6,7 +6,9 @@
 HELPER T value_of_first_lane(T x) { return value_of_lane(x, __builtin_ctz(__weft_ballot(true))); }
 
 COLLECTIVE BUILTIN T sub_group_broadcast(T x, uint lane) { return value_of_lane(x, lane); }
-COLLECTIVE BUILTIN T sub_group_non_uniform_broadcast(T x, uint lane) { return value_of_lane(x, lane); }
+COLLECTIVE BUILTIN T sub_group_non_uniform_broadcast(T x, uint lane) {
+  return value_of_lane(x, lane);
+}
 COLLECTIVE BUILTIN T sub_group_broadcast_first(T x) { return value_of_first_lane(x); }
 
 COLLECTIVE BUILTIN int sub_group_non_uniform_all_equal(T x) {
@@ -15,8 +17,12 @@ COLLECTIVE BUILTIN int sub_group_non_uniform_all_equal(T x) {
 
 COLLECTIVE BUILTIN T sub_group_shuffle(T x, uint lane) { return value_of_lane(x, lane); }
 COLLECTIVE BUILTIN T sub_group_shuffle_xor(T x, uint mask) { return value_of_lane(x, LANE ^ mask); }
-COLLECTIVE BUILTIN T sub_group_shuffle_up(T x, uint delta) { return value_of_lane(x, LANE - delta); }
-COLLECTIVE BUILTIN T sub_group_shuffle_down(T x, uint delta) { return value_of_lane(x, LANE + delta); }
+COLLECTIVE BUILTIN T sub_group_shuffle_up(T x, uint delta) {
+  return value_of_lane(x, LANE - delta);
+}
+COLLECTIVE BUILTIN T sub_group_shuffle_down(T x, uint delta) {
+  return value_of_lane(x, LANE + delta);
+}
 COLLECTIVE BUILTIN T sub_group_rotate(T x, int delta) { return value_of_lane(x, LANE + delta); }
 
 COLLECTIVE BUILTIN T sub_group_clustered_rotate(T x, int delta, uint cluster_size) {
@@ -25,7 +31,9 @@ COLLECTIVE BUILTIN T sub_group_clustered_rotate(T x, int delta, uint cluster_siz
 }
 
 COLLECTIVE BUILTIN T intel_sub_group_shuffle(T x, uint lane) { return value_of_lane(x, lane); }
-COLLECTIVE BUILTIN T intel_sub_group_shuffle_xor(T x, uint mask) { return value_of_lane(x, LANE ^ mask); }
+COLLECTIVE BUILTIN T intel_sub_group_shuffle_xor(T x, uint mask) {
+  return value_of_lane(x, LANE ^ mask);
+}
 
 COLLECTIVE BUILTIN T intel_sub_group_shuffle_down(T current, T next, uint delta) {
   const T from_current = value_of_lane(current, LANE + delta);

@@ -1,5 +1,5 @@
-// Votes and ballots, and the logical reductions and scans that they make trivial. A sub-group has at
-// most 32 lanes, so the first component of a ballot holds them all.
+// Votes and ballots, and the logical reductions and scans that they make trivial. A sub-group has
+// at most 32 lanes, so the first component of a ballot holds them all.
 #include "group.h"
 
 // Sets of lanes, as seen from this one.
@@ -20,7 +20,9 @@ BUILTIN uint4 get_sub_group_le_mask(void) { return as_ballot(lanes_through()); }
 BUILTIN uint4 get_sub_group_gt_mask(void) { return as_ballot(all_lanes() & ~lanes_through()); }
 BUILTIN uint4 get_sub_group_ge_mask(void) { return as_ballot(all_lanes() & ~lanes_below()); }
 
-COLLECTIVE BUILTIN uint4 sub_group_ballot(int predicate) { return as_ballot(__weft_ballot(predicate)); }
+COLLECTIVE BUILTIN uint4 sub_group_ballot(int predicate) {
+  return as_ballot(__weft_ballot(predicate));
+}
 COLLECTIVE BUILTIN int sub_group_elect(void) { return (__weft_ballot(true) & lanes_below()) == 0; }
 
 BUILTIN int sub_group_inverse_ballot(uint4 ballot) { return (ballot.x & this_lane()) != 0; }
@@ -32,8 +34,12 @@ BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint index) {
 HELPER uint count(uint lanes) { return __builtin_popcount(lanes); }
 
 BUILTIN uint sub_group_ballot_bit_count(uint4 ballot) { return count(ballot.x & all_lanes()); }
-BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot) { return count(ballot.x & lanes_through()); }
-BUILTIN uint sub_group_ballot_exclusive_scan(uint4 ballot) { return count(ballot.x & lanes_below()); }
+BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot) {
+  return count(ballot.x & lanes_through());
+}
+BUILTIN uint sub_group_ballot_exclusive_scan(uint4 ballot) {
+  return count(ballot.x & lanes_below());
+}
 
 BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot) { return __builtin_ctzg(ballot.x, 32); }
 
@@ -42,9 +48,13 @@ BUILTIN uint sub_group_ballot_find_msb(uint4 ballot) {
 }
 
 // Each combines the predicates of the active ones among `lanes`.
-HELPER int logical_and(int predicate, uint lanes) { return (__weft_ballot(!predicate) & lanes) == 0; }
+HELPER int logical_and(int predicate, uint lanes) {
+  return (__weft_ballot(!predicate) & lanes) == 0;
+}
 HELPER int logical_or(int predicate, uint lanes) { return (__weft_ballot(predicate) & lanes) != 0; }
-HELPER int logical_xor(int predicate, uint lanes) { return count(__weft_ballot(predicate) & lanes) % 2; }
+HELPER int logical_xor(int predicate, uint lanes) {
+  return count(__weft_ballot(predicate) & lanes) % 2;
+}
 
 #define VOTE(name, combine, lanes) \
   COLLECTIVE BUILTIN int name(int predicate) { return combine(predicate, lanes); }
@@ -54,12 +64,12 @@ VOTE(sub_group_any, logical_or, UINT_MAX)
 VOTE(sub_group_non_uniform_all, logical_and, UINT_MAX)
 VOTE(sub_group_non_uniform_any, logical_or, UINT_MAX)
 
-#define COMBINATIONS(combine)                                                        \
-  VOTE(sub_group_non_uniform_reduce_##combine, combine, UINT_MAX)                    \
-  VOTE(sub_group_non_uniform_scan_inclusive_##combine, combine, lanes_through())     \
-  VOTE(sub_group_non_uniform_scan_exclusive_##combine, combine, lanes_below())       \
+#define COMBINATIONS(combine)                                                             \
+  VOTE(sub_group_non_uniform_reduce_##combine, combine, UINT_MAX)                         \
+  VOTE(sub_group_non_uniform_scan_inclusive_##combine, combine, lanes_through())          \
+  VOTE(sub_group_non_uniform_scan_exclusive_##combine, combine, lanes_below())            \
   COLLECTIVE BUILTIN int sub_group_clustered_reduce_##combine(int predicate, uint size) { \
-    return combine(predicate, lanes_of_cluster(size));                               \
+    return combine(predicate, lanes_of_cluster(size));                                    \
   }
 
 COMBINATIONS(logical_and)

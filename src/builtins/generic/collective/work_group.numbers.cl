@@ -60,13 +60,13 @@ HELPER T after_earlier_sub_groups(Operation operation, T x, T within) {
   return result;
 }
 
-#define COMBINATIONS(name)                                                            \
+#define COMBINATIONS(name)                                                                 \
   COLLECTIVE BUILTIN T work_group_reduce_##name(T x) { return whole_group(op_##name, x); } \
-  COLLECTIVE BUILTIN T work_group_scan_inclusive_##name(T x) {                        \
-    return after_earlier_sub_groups(op_##name, x, scan_inclusive(op_##name, x));      \
-  }                                                                                   \
-  COLLECTIVE BUILTIN T work_group_scan_exclusive_##name(T x) {                        \
-    return after_earlier_sub_groups(op_##name, x, scan_exclusive(op_##name, x));      \
+  COLLECTIVE BUILTIN T work_group_scan_inclusive_##name(T x) {                             \
+    return after_earlier_sub_groups(op_##name, x, scan_inclusive(op_##name, x));           \
+  }                                                                                        \
+  COLLECTIVE BUILTIN T work_group_scan_exclusive_##name(T x) {                             \
+    return after_earlier_sub_groups(op_##name, x, scan_exclusive(op_##name, x));           \
   }
 
 COMBINATIONS(add)

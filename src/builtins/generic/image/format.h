@@ -38,7 +38,8 @@ HELPER Format format_of(Image image) {
     case CLK_UNORM_SHORT_565: return (Format){order, type, 0, 2, {11, 5, 0, 31}, {5, 6, 5, 1}};
     case CLK_UNORM_SHORT_555: return (Format){order, type, 0, 2, {10, 5, 0, 31}, {5, 5, 5, 1}};
     case CLK_UNORM_INT_101010: return (Format){order, type, 0, 4, {20, 10, 0, 31}, {10, 10, 10, 1}};
-    case CLK_UNORM_INT_101010_2: return (Format){order, type, 0, 4, {22, 12, 2, 0}, {10, 10, 10, 2}};
+    case CLK_UNORM_INT_101010_2:
+      return (Format){order, type, 0, 4, {22, 12, 2, 0}, {10, 10, 10, 2}};
     case CLK_SNORM_INT8:
     case CLK_UNORM_INT8:
     case CLK_SIGNED_INT8:
@@ -50,9 +51,15 @@ HELPER Format format_of(Image image) {
   }
 }
 
-HELPER bool is_srgb(Format format) { return format.order == CLK_sRGBA || format.order == CLK_sBGRA; }
-HELPER bool is_snorm(Format format) { return format.type == CLK_SNORM_INT8 || format.type == CLK_SNORM_INT16; }
-HELPER bool is_floating(Format format) { return format.type == CLK_FLOAT || format.type == CLK_HALF_FLOAT; }
+HELPER bool is_srgb(Format format) {
+  return format.order == CLK_sRGBA || format.order == CLK_sBGRA;
+}
+HELPER bool is_snorm(Format format) {
+  return format.type == CLK_SNORM_INT8 || format.type == CLK_SNORM_INT16;
+}
+HELPER bool is_floating(Format format) {
+  return format.type == CLK_FLOAT || format.type == CLK_HALF_FLOAT;
+}
 
 HELPER uint4 highest_unsigned(Format format) { return (uint4)UINT_MAX >> (32 - format.widths); }
 HELPER int4 highest_signed(Format format) { return as_int4(highest_unsigned(format) >> 1); }
@@ -117,7 +124,8 @@ HELPER uint4 fields_from_color(Format format, uint4 color) {
 
 HELPER float4 unscaled_fields(Format format, uint4 words) {
   if (format.type == CLK_FLOAT) return as_float4(words);
-  if (is_snorm(format)) return to_float(GREATER(signed_fields(format, words), -highest_signed(format)));
+  if (is_snorm(format))
+    return to_float(GREATER(signed_fields(format, words), -highest_signed(format)));
   const uint4 fields = unsigned_fields(format, words);
   if (format.type == CLK_HALF_FLOAT) {
     return __builtin_convertvector(as_half4(__builtin_convertvector(fields, ushort4)), float4);
@@ -146,10 +154,10 @@ HELPER float4 color_from_unscaled(Format format, float4 fields) {
 }
 
 // A NaN gives `low`.
-#define LIMIT(type)                                 \
-  HELPER type limit(type x, type low, type high) {  \
-    const type raised = x > low ? x : low;          \
-    return raised < high ? raised : high;           \
+#define LIMIT(type)                                \
+  HELPER type limit(type x, type low, type high) { \
+    const type raised = x > low ? x : low;         \
+    return raised < high ? raised : high;          \
   }
 LIMIT(float)
 LIMIT(float4)

@@ -20,16 +20,16 @@ HELPER float4 readf(Image image, uint sampler, float3 position) {
   return color_from_unscaled(format, unscaled_fields(format, words));
 }
 
-#define INTEGER_READS(position_type)                                                      \
-  HELPER int4 readi(Image image, uint sampler, position_type position) {                  \
-    const Format format = format_of(image);                                               \
-    const int4 fields = signed_fields(format, nearest_texel(image, format, sampler, position)); \
-    return as_int4(color_from_fields(format, as_uint4(fields), 1));                       \
-  }                                                                                       \
-  HELPER uint4 readui(Image image, uint sampler, position_type position) {                \
-    const Format format = format_of(image);                                               \
+#define INTEGER_READS(position_type)                                                               \
+  HELPER int4 readi(Image image, uint sampler, position_type position) {                           \
+    const Format format = format_of(image);                                                        \
+    const int4 fields = signed_fields(format, nearest_texel(image, format, sampler, position));    \
+    return as_int4(color_from_fields(format, as_uint4(fields), 1));                                \
+  }                                                                                                \
+  HELPER uint4 readui(Image image, uint sampler, position_type position) {                         \
+    const Format format = format_of(image);                                                        \
     const uint4 fields = unsigned_fields(format, nearest_texel(image, format, sampler, position)); \
-    return color_from_fields(format, fields, 1);                                          \
+    return color_from_fields(format, fields, 1);                                                   \
   }
 
 INTEGER_READS(int3)

@@ -31,7 +31,8 @@ HELPER int nearest_layer(Image image, float layer) {
 HELPER uint4 nearest_texel(Image image, Format format, uint sampler, float3 position) {
   const int3 extent = extent_of(image);
   int3 at = 0;
-  UNROLLED for (int i = 0; i < DIMENSIONS; i++) at[i] = nearest_index(sampler, position[i], extent[i]);
+  UNROLLED for (int i = 0; i < DIMENSIONS; i++) at[i] =
+      nearest_index(sampler, position[i], extent[i]);
   if (IS_ARRAY) at.z = nearest_layer(image, position.z);
   return load_texel(image, format, at, has_border(sampler));
 }
@@ -76,7 +77,8 @@ HELPER float4 add_weighted(float4 sum, float4 fields, float weight) {
 HELPER float4 blend_texels(Image image, Format format, uint sampler, float3 position) {
   const int3 extent = extent_of(image);
   Span spans[DIMENSIONS];
-  UNROLLED for (int i = 0; i < DIMENSIONS; i++) spans[i] = span_around(sampler, position[i], extent[i]);
+  UNROLLED for (int i = 0; i < DIMENSIONS; i++) spans[i] =
+      span_around(sampler, position[i], extent[i]);
 
   int3 at = (int3)(0, 0, IS_ARRAY ? nearest_layer(image, position.z) : 0);
   float4 sum = 0;
@@ -87,7 +89,8 @@ HELPER float4 blend_texels(Image image, Format format, uint sampler, float3 posi
       at[i] = is_second ? spans[i].second : spans[i].first;
       weight *= is_second ? spans[i].share : 1 - spans[i].share;
     }
-    const float4 fields = unscaled_fields(format, load_texel(image, format, at, has_border(sampler)));
+    const float4 fields =
+        unscaled_fields(format, load_texel(image, format, at, has_border(sampler)));
     sum = corner == 0 ? fields * weight : add_weighted(sum, fields, weight);
   }
   return sum;

@@ -23,7 +23,8 @@
 
 DECLARE_UNWRAP(T)
 
-// Within these files a position is (x, y, slice), where a slice is a 3D image's z or an array's layer.
+// Within these files a position is (x, y, slice), where a slice is a 3D image's z or an array's
+// layer.
 #if DIMENSIONS == 1 && IS_ARRAY
 #define POSITION(type, coordinates) (type##3)(coordinates.x, 0, coordinates.y)
 #elif DIMENSIONS == 1
@@ -57,24 +58,24 @@ typedef uint __attribute__((aligned(1))) Unaligned4;
 typedef uint2 __attribute__((aligned(1))) Unaligned8;
 typedef uint4 __attribute__((aligned(1))) Unaligned16;
 
-#define ACCESSES(load_name, store_name, bytes2, bytes4, bytes8, bytes16)          \
-  HELPER uint4 load_name(const global uchar* p, uint bytes) {                     \
-    switch (bytes) {                                                              \
-      case 1: return (uint4)(*p, 0, 0, 0);                                        \
-      case 2: return (uint4)(*(const global bytes2*)p, 0, 0, 0);                  \
-      case 4: return (uint4)(*(const global bytes4*)p, 0, 0, 0);                  \
-      case 8: return (uint4)(*(const global bytes8*)p, 0, 0);                     \
-      default: return *(const global bytes16*)p;                                  \
-    }                                                                             \
-  }                                                                               \
-  HELPER void store_name(global uchar* p, uint bytes, uint4 words) {              \
-    switch (bytes) {                                                              \
-      case 1: *p = words.x; break;                                                \
-      case 2: *(global bytes2*)p = words.x; break;                                \
-      case 4: *(global bytes4*)p = words.x; break;                                \
-      case 8: *(global bytes8*)p = words.xy; break;                               \
-      default: *(global bytes16*)p = words; break;                                \
-    }                                                                             \
+#define ACCESSES(load_name, store_name, bytes2, bytes4, bytes8, bytes16) \
+  HELPER uint4 load_name(const global uchar* p, uint bytes) {            \
+    switch (bytes) {                                                     \
+      case 1: return (uint4)(*p, 0, 0, 0);                               \
+      case 2: return (uint4)(*(const global bytes2*)p, 0, 0, 0);         \
+      case 4: return (uint4)(*(const global bytes4*)p, 0, 0, 0);         \
+      case 8: return (uint4)(*(const global bytes8*)p, 0, 0);            \
+      default: return *(const global bytes16*)p;                         \
+    }                                                                    \
+  }                                                                      \
+  HELPER void store_name(global uchar* p, uint bytes, uint4 words) {     \
+    switch (bytes) {                                                     \
+      case 1: *p = words.x; break;                                       \
+      case 2: *(global bytes2*)p = words.x; break;                       \
+      case 4: *(global bytes4*)p = words.x; break;                       \
+      case 8: *(global bytes8*)p = words.xy; break;                      \
+      default: *(global bytes16*)p = words; break;                       \
+    }                                                                    \
   }
 
 ACCESSES(load_aligned, store_aligned, ushort, uint, uint2, uint4)
@@ -84,10 +85,12 @@ ACCESSES(load_unaligned, store_unaligned, Unaligned2, Unaligned4, Unaligned8, Un
 HELPER uint4 load_texel(Image image, Format format, int3 at, bool may_be_outside) {
   if (may_be_outside & !is_inside(image, at)) return 0;
   const global uchar* p = address_of(image, format, at);
-  return __weft_is_gpu() ? load_aligned(p, format.texel_bytes) : load_unaligned(p, format.texel_bytes);
+  return __weft_is_gpu() ? load_aligned(p, format.texel_bytes)
+                         : load_unaligned(p, format.texel_bytes);
 }
 
-// A write outside the image is undefined. It is dropped, as on the GPUs that programs were tried on.
+// A write outside the image is undefined. It is dropped, as on the GPUs that programs were tried
+// on.
 HELPER void store_texel(Image image, Format format, int3 at, uint4 words) {
   if (!is_inside(image, at)) return;
   global uchar* p = address_of(image, format, at);

@@ -7,9 +7,9 @@ HELPER uint4 encode(Format format, half4 color) {
   return encode(format, __builtin_convertvector(color, float4));
 }
 
-#define WRITE(access, name, type)                                                      \
-  BUILTIN void name(access T image, COORDINATES(int) at, type color) {                 \
-    const Format format = format_of(__weft_unwrap(image));                             \
+#define WRITE(access, name, type)                                                        \
+  BUILTIN void name(access T image, COORDINATES(int) at, type color) {                   \
+    const Format format = format_of(__weft_unwrap(image));                               \
     store_texel(__weft_unwrap(image), format, POSITION(int, at), encode(format, color)); \
   }
 
@@ -24,8 +24,8 @@ WRITES(write_imagei, int4)
 WRITES(write_imageui, uint4)
 #endif
 
-#define QUERIES(result, name, answer)                                              \
-  HELPER result name##_of(Image image) { return answer; }                          \
+#define QUERIES(result, name, answer)                                                 \
+  HELPER result name##_of(Image image) { return answer; }                             \
   BUILTIN result name(read_only T image) { return name##_of(__weft_unwrap(image)); }  \
   BUILTIN result name(write_only T image) { return name##_of(__weft_unwrap(image)); } \
   BUILTIN result name(read_write T image) { return name##_of(__weft_unwrap(image)); }
