@@ -23,12 +23,13 @@ FOR_EACH_WIDTH(SELECT)
 BUILTIN int any(T x) { return x < 0; }
 BUILTIN int all(T x) { return x < 0; }
 
-#define ANY_AND_ALL(n)                                   \
-  BUILTIN int any(VECTOR(n) x) {                         \
-    T merged = 0;                                        \
-    UNROLLED for (int i = 0; i < n; i++) merged |= x[i]; \
-    return merged < 0;                                   \
-  }                                                      \
+#define ANY_AND_ALL(n)                          \
+  BUILTIN int any(VECTOR(n) x) {                \
+    T merged = 0;                               \
+    UNROLLED                                    \
+    for (int i = 0; i < n; i++) merged |= x[i]; \
+    return merged < 0;                          \
+  }                                             \
   BUILTIN int all(VECTOR(n) x) { return !any(~x); }
 FOR_EACH_WIDTH(ANY_AND_ALL)
 

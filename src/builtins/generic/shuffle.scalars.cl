@@ -5,7 +5,8 @@
 #define SHUFFLE(n, m)                                                                 \
   BUILTIN VECTOR(m) shuffle(VECTOR(n) x, JOIN(UNSIGNED, m) mask) {                    \
     VECTOR(m) result;                                                                 \
-    UNROLLED for (int i = 0; i < m; i++) result[i] = x[(uint)mask[i] % n];            \
+    UNROLLED                                                                          \
+    for (int i = 0; i < m; i++) result[i] = x[(uint)mask[i] % n];                     \
     return result;                                                                    \
   }                                                                                   \
   BUILTIN VECTOR(m) shuffle2(VECTOR(n) x, VECTOR(n) y, JOIN(UNSIGNED, m) mask) {      \

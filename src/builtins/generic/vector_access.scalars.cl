@@ -25,6 +25,7 @@ BUILTIN VECTOR(3) vload3(size_t offset, const generic T* p) {
 
 BUILTIN void vstore3(VECTOR(3) data, size_t offset, generic T* p) {
   Three three;
-  UNROLLED for (int i = 0; i < 3; i++) three[i][0] = data[i];
+  UNROLLED
+  for (int i = 0; i < 3; i++) three[i][0] = data[i];
   *(generic Three*)(p + offset * 3) = three;
 }

@@ -39,18 +39,20 @@ HELPER void write_word(Image image, int2 start, int row, uint word) {
 
 // `place` are the parameters that say where, and `arguments` hand them on. `n` is empty for a
 // scalar.
-#define READ(n, place, arguments)                                 \
-  BUILTIN uint##n intel_sub_group_block_read##n(LIST place) {     \
-    uint##n words;                                                \
-    UNROLLED for (uint row = 0; row < vec_step(uint##n); row++) { \
-      ((uint*)&words)[row] = read_word(LIST arguments, row);      \
-    }                                                             \
-    return words;                                                 \
+#define READ(n, place, arguments)                             \
+  BUILTIN uint##n intel_sub_group_block_read##n(LIST place) { \
+    uint##n words;                                            \
+    UNROLLED                                                  \
+    for (uint row = 0; row < vec_step(uint##n); row++) {      \
+      ((uint*)&words)[row] = read_word(LIST arguments, row);  \
+    }                                                         \
+    return words;                                             \
   }
 
 #define WRITE(n, place, arguments)                                         \
   BUILTIN void intel_sub_group_block_write##n(LIST place, uint##n words) { \
-    UNROLLED for (uint row = 0; row < vec_step(uint##n); row++) {          \
+    UNROLLED                                                               \
+    for (uint row = 0; row < vec_step(uint##n); row++) {                   \
       write_word(LIST arguments, row, ((uint*)&words)[row]);               \
     }                                                                      \
   }

@@ -51,7 +51,8 @@ HELPER T combine(Operation operation, T a, T b) {
 
 HELPER T reduce(Operation operation, T x) {
   const uint size = sub_group_size();
-  UNROLLED for (uint step = 0; step < MOST_STEPS; step++) {
+  UNROLLED
+  for (uint step = 0; step < MOST_STEPS; step++) {
     const uint distance = 1 << step;
     if (distance >= __weft_max_sub_group_size()) continue;
     const uint partner = __weft_sub_group_local_id() ^ distance;
@@ -64,7 +65,8 @@ HELPER T reduce(Operation operation, T x) {
 
 HELPER T scan_inclusive(Operation operation, T x) {
   const uint lane = __weft_sub_group_local_id();
-  UNROLLED for (uint step = 0; step < MOST_STEPS; step++) {
+  UNROLLED
+  for (uint step = 0; step < MOST_STEPS; step++) {
     const uint distance = 1 << step;
     if (distance >= __weft_max_sub_group_size()) continue;
     const T both = combine(operation, value_of_lane(x, lane - distance), x);

@@ -12,7 +12,8 @@ HELPER int lane_before(uint lanes) {
 // doubles the length, so gaps cost nothing.
 HELPER T scan_among(Operation operation, T x, uint lanes, uint count) {
   int before = lane_before(lanes);
-  UNROLLED for (uint step = 0; step < MOST_STEPS; step++) {
+  UNROLLED
+  for (uint step = 0; step < MOST_STEPS; step++) {
     if (1u << step >= count) continue;
     const T both = combine(operation, value_of_lane(x, before), x);
     const int further = __weft_shuffle(before, before);

@@ -169,7 +169,8 @@ HELPER uint4 normalized_fields(Format format, float4 values) {
   } else {
     values = limit(values, (float4)0, (float4)1);
     if (is_srgb(format)) {
-      UNROLLED for (int i = 0; i < 3; i++) values[i] = srgb_from_linear(values[i]);
+      UNROLLED
+      for (int i = 0; i < 3; i++) values[i] = srgb_from_linear(values[i]);
     }
     values *= full;
   }

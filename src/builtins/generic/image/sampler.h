@@ -31,8 +31,8 @@ HELPER int nearest_layer(Image image, float layer) {
 HELPER uint4 nearest_texel(Image image, Format format, uint sampler, float3 position) {
   const int3 extent = extent_of(image);
   int3 at = 0;
-  UNROLLED for (int i = 0; i < DIMENSIONS; i++) at[i] =
-      nearest_index(sampler, position[i], extent[i]);
+  UNROLLED
+  for (int i = 0; i < DIMENSIONS; i++) at[i] = nearest_index(sampler, position[i], extent[i]);
   if (IS_ARRAY) at.z = nearest_layer(image, position.z);
   return load_texel(image, format, at, has_border(sampler));
 }
@@ -41,7 +41,8 @@ HELPER uint4 nearest_texel(Image image, Format format, uint sampler, int3 positi
   const int3 clamped = GREATER(LESSER(position, extent_of(image) - 1), (int3)0);
   const bool to_edge = ADDRESS_MODE(sampler) == CLK_ADDRESS_CLAMP_TO_EDGE;
   int3 at = 0;
-  UNROLLED for (int i = 0; i < DIMENSIONS; i++) at[i] = to_edge ? clamped[i] : position[i];
+  UNROLLED
+  for (int i = 0; i < DIMENSIONS; i++) at[i] = to_edge ? clamped[i] : position[i];
   if (IS_ARRAY) at.z = clamped.z;
   return load_texel(image, format, at, !to_edge);
 }
@@ -69,7 +70,8 @@ HELPER Span span_around(uint sampler, float s, int size) {
 }
 
 HELPER float4 add_weighted(float4 sum, float4 fields, float weight) {
-  UNROLLED for (int i = 0; i < 4; i++) sum[i] = multiply_add(fields[i], weight, sum[i]);
+  UNROLLED
+  for (int i = 0; i < 4; i++) sum[i] = multiply_add(fields[i], weight, sum[i]);
   return sum;
 }
 
@@ -77,14 +79,16 @@ HELPER float4 add_weighted(float4 sum, float4 fields, float weight) {
 HELPER float4 blend_texels(Image image, Format format, uint sampler, float3 position) {
   const int3 extent = extent_of(image);
   Span spans[DIMENSIONS];
-  UNROLLED for (int i = 0; i < DIMENSIONS; i++) spans[i] =
-      span_around(sampler, position[i], extent[i]);
+  UNROLLED
+  for (int i = 0; i < DIMENSIONS; i++) spans[i] = span_around(sampler, position[i], extent[i]);
 
   int3 at = (int3)(0, 0, IS_ARRAY ? nearest_layer(image, position.z) : 0);
   float4 sum = 0;
-  UNROLLED for (int corner = 0; corner < 1 << DIMENSIONS; corner++) {
+  UNROLLED
+  for (int corner = 0; corner < 1 << DIMENSIONS; corner++) {
     float weight = 1;
-    UNROLLED for (int i = 0; i < DIMENSIONS; i++) {
+    UNROLLED
+    for (int i = 0; i < DIMENSIONS; i++) {
       const bool is_second = corner >> i & 1;
       at[i] = is_second ? spans[i].second : spans[i].first;
       weight *= is_second ? spans[i].share : 1 - spans[i].share;
