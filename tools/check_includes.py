@@ -25,6 +25,7 @@ USES: dict[str, list[str]] = {
     "compiler/ir": ["contract"],
     "compiler/analysis": ["compiler/ir"],
     **{name: ["compiler/analysis"] for name in PASSES},
+    "compiler/lower": ["compiler/sanitize", "builtins"],
     "compiler/frontend": PASSES,
     "compiler/spirv": PASSES,
     "compiler/targets": PASSES,

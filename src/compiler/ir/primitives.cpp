@@ -74,6 +74,10 @@ void annotate(Function& function, Effect effect) {
 
 }  // namespace
 
+bool is_primitive_name(StringRef name) {
+  return any_of(rows, [&](const Row& row) { return row.name == name; });
+}
+
 std::optional<Primitive> primitive_of(const Value* value) {
   const auto* call = dyn_cast<CallInst>(value);
   const Function* callee = call ? call->getCalledFunction() : nullptr;

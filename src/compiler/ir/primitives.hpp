@@ -45,6 +45,8 @@ enum class Primitive : std::uint8_t {
   shuffle,
 };
 
+bool is_primitive_name(llvm::StringRef name);
+
 /// The primitive that `value` calls, if it is such a call.
 std::optional<Primitive> primitive_of(const llvm::Value* value);
 

@@ -9,7 +9,7 @@
 namespace weft {
 
 /// The most instructions that a kernel may have once the program's functions are inlined into it.
-inline constexpr std::uint64_t max_inlined_instructions = 4'000'000;
+inline constexpr std::uint64_t max_inlined_instructions = 2'000'000;
 
 /// The most private memory that a work-item may have.
 inline constexpr std::uint64_t max_private_bytes = 16 << 20;

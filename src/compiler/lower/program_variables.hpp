@@ -11,12 +11,13 @@ namespace weft {
 /// The size of the block, which is to be aligned to max_alignment. Zero if none is needed.
 std::uint64_t program_variable_bytes(const llvm::Module& program);
 
-/// Defines the kernel named variable_initializer_name, which gives each variable its first value
+/// Defines the kernel named initializer_name, which gives each variable its first value
 /// and runs C++ constructors.
 llvm::Function* define_variable_initializer(llvm::Module& program);
 
-/// Ensures: each use of a program-scope variable is an offset from __weft_program_variables.
-/// Keeps:   __local variables, and constants that no variable's initialiser points to.
-void lower_program_variables(llvm::Module& program);
+/// Requires: everything inlined, and no global variable removed yet.
+/// Ensures:  each use of a program-scope variable is an offset from __weft_program_variables.
+/// Keeps:    __local variables, and constants that no pointer ties to a variable.
+void lower_program_variables(llvm::Function& kernel);
 
 }  // namespace weft

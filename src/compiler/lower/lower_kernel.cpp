@@ -1,0 +1,104 @@
+#include "compiler/lower/lower_kernel.hpp"
+
+#include "compiler/ir/instructions.hpp"
+#include "compiler/ir/pass_runner.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/lower/address_spaces.hpp"
+#include "compiler/lower/builtin_linker.hpp"
+#include "compiler/lower/describe_accesses.hpp"
+#include "compiler/lower/drop_promises.hpp"
+#include "compiler/lower/fix_contraction.hpp"
+#include "compiler/lower/guard_division.hpp"
+#include "compiler/lower/inline_calls.hpp"
+#include "compiler/lower/isolate_kernel.hpp"
+#include "compiler/lower/known_arguments.hpp"
+#include "compiler/lower/lower_printf.hpp"
+#include "compiler/lower/opaque_types.hpp"
+#include "compiler/lower/program_variables.hpp"
+#include "compiler/lower/range_facts.hpp"
+#include "compiler/lower/remove_unreachable.hpp"
+#include "compiler/lower/struct_arguments.hpp"
+#include "compiler/lower/target_queries.hpp"
+#include "contract/module.hpp"
+
+namespace weft {
+namespace {
+
+using namespace llvm;
+
+Expected<Function*> load_kernel(llvm::Module& program, StringRef name) {
+  Function* kernel =
+      name == initializer_name ? define_variable_initializer(program) : program.getFunction(name);
+  if (!kernel || kernel->isDeclaration()) {
+    return createStringError("the program has no kernel '" + name + "'");
+  }
+  if (Error error = isolate_kernel(*kernel)) return error;
+  replace_opaque_types(program);
+  return program.getFunction(name);
+}
+
+void promote_variables(Function& function, PassRunner& runner) {
+  if (any_of(function.getEntryBlock(), IsaPred<AllocaInst>)) {
+    runner.run(function, "sroa<preserve-cfg>");
+  }
+}
+
+/// Settles a function's meaning before inlining folds anything, which differs between variants.
+void prepare(Function& function, const Job& job, PassRunner& runner) {
+  drop_promises(function);
+  replace_target_queries(function, job);
+  promote_variables(function, runner);
+  guard_division(function);
+  fix_contraction(function, job.target);
+}
+
+Error link_and_inline(Function& kernel, const Job& job, PassRunner& runner) {
+  prepare(kernel, job, runner);
+  apply_known_arguments(kernel, job.variant.facts);
+
+  BuiltinLinker linker(*kernel.getParent(), job.target);
+  return inline_calls(kernel, job.variant.facts, [&](Function& callee) -> Error {
+    if (callee.isDeclaration()) {
+      if (Error error = linker.define(callee)) return error;
+    }
+    prepare(callee, job, runner);
+    return Error::success();
+  });
+}
+
+void declare_primitives(llvm::Module& program) {
+  for (Function& function : program) {
+    if (function.isDeclaration()) function.setCallingConv(CallingConv::C);
+  }
+  annotate_primitives(program);
+}
+
+}  // namespace
+
+Expected<Function*> lower_kernel(llvm::Module& program, const Job& job) {
+  Expected<Function*> loaded = load_kernel(program, job.signature.name);
+  if (!loaded) return loaded.takeError();
+  Function& kernel = **loaded;
+
+  PassRunner runner;
+  if (Error error = link_and_inline(kernel, job, runner)) return error;
+  declare_primitives(program);
+  remove_unreachable(kernel);
+
+  // Variables whose address was passed to a function can be promoted only now.
+  promote_variables(kernel, runner);
+  share_struct_arguments(kernel);
+  infer_address_spaces(kernel, runner);
+
+  // printf tells its strings by their variables, which may then move into the block.
+  lower_printf(kernel);
+  lower_program_variables(kernel);
+
+  apply_known_arguments(kernel, job.variant.facts);
+  apply_range_facts(kernel, job);
+  remove_unused_globals(kernel);
+  describe_accesses(kernel, job);
+  return &kernel;
+}
+
+}  // namespace weft

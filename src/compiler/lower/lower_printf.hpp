@@ -1,0 +1,14 @@
+// Turns printf into appends to the buffer that contract/printf.hpp describes.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace weft {
+
+/// Strings stay on the host: a record holds their indices, and printf_strings gives their text.
+///
+/// Requires: everything inlined and SROA run, so that most strings can be told at compile time.
+/// Ensures:  no call of printf. Each is one atomic reservation, so lines never mix.
+void lower_printf(llvm::Function& kernel);
+
+}  // namespace weft

@@ -1,0 +1,93 @@
+#include "tools/opt/passes.hpp"
+
+#include <llvm/Passes/PassBuilder.h>
+
+#include "compiler/ir/pass_runner.hpp"
+#include "compiler/lower/address_spaces.hpp"
+#include "compiler/lower/check_program.hpp"
+#include "compiler/lower/describe_accesses.hpp"
+#include "compiler/lower/drop_promises.hpp"
+#include "compiler/lower/fix_contraction.hpp"
+#include "compiler/lower/guard_division.hpp"
+#include "compiler/lower/known_arguments.hpp"
+#include "compiler/lower/lower_kernel.hpp"
+#include "compiler/lower/lower_printf.hpp"
+#include "compiler/lower/opaque_types.hpp"
+#include "compiler/lower/program_variables.hpp"
+#include "compiler/lower/range_facts.hpp"
+#include "compiler/lower/remove_unreachable.hpp"
+#include "compiler/lower/struct_arguments.hpp"
+
+namespace weft {
+namespace {
+
+using namespace llvm;
+
+/// What a pass is given: a function or a module, and what it may need to work on that.
+template <typename Unit>
+struct Input {
+  Unit& code;
+  const Job& job;
+  PassRunner& runner;
+};
+
+template <typename Unit>
+struct Row {
+  StringLiteral name;
+  void (*run)(Input<Unit>);
+};
+
+const ExitOnError or_exit("weft-opt: ");
+
+/// Each runs on every function that the input defines.
+constexpr Row<Function> function_passes[] = {
+    {"describe-accesses", [](auto in) { describe_accesses(in.code, in.job); }},
+    {"drop-promises", [](auto in) { drop_promises(in.code); }},
+    {"fix-contraction", [](auto in) { fix_contraction(in.code, in.job.target); }},
+    {"guard-division", [](auto in) { guard_division(in.code); }},
+    {"known-arguments", [](auto in) { apply_known_arguments(in.code, in.job.variant.facts); }},
+    {"lower-printf", [](auto in) { lower_printf(in.code); }},
+    {"named-address-spaces", [](auto in) { infer_address_spaces(in.code, in.runner); }},
+    {"program-variables", [](auto in) { lower_program_variables(in.code); }},
+    {"range-facts", [](auto in) { apply_range_facts(in.code, in.job); }},
+    {"remove-unreachable", [](auto in) { remove_unreachable(in.code); }},
+    {"struct-arguments", [](auto in) { share_struct_arguments(in.code); }},
+};
+
+constexpr Row<Module> module_passes[] = {
+    {"check-program", [](auto in) { or_exit(check_program(in.code)); }},
+    {"lower-kernel", [](auto in) { or_exit(lower_kernel(in.code, in.job)); }},
+    {"opaque-types", [](auto in) { replace_opaque_types(in.code); }},
+};
+
+template <typename Unit>
+struct RowPass : PassInfoMixin<RowPass<Unit>> {
+  PreservedAnalyses run(Unit& code, AnalysisManager<Unit>&) {
+    PassRunner runner;
+    row.run({code, job, runner});
+    return PreservedAnalyses::none();
+  }
+
+  const Row<Unit>& row;
+  const Job& job;
+};
+
+template <typename Unit>
+void register_rows(PassBuilder& builder, ArrayRef<Row<Unit>> rows, const Job& job) {
+  builder.registerPipelineParsingCallback([rows, &job](StringRef name, PassManager<Unit>& passes,
+                                                       ArrayRef<PassBuilder::PipelineElement>) {
+    const auto* row = find_if(rows, [&](const Row<Unit>& row) { return row.name == name; });
+    if (row == rows.end()) return false;
+    passes.addPass(RowPass<Unit>{{}, *row, job});
+    return true;
+  });
+}
+
+}  // namespace
+
+void register_passes(PassBuilder& builder, const Job& job) {
+  register_rows<Function>(builder, function_passes, job);
+  register_rows<Module>(builder, module_passes, job);
+}
+
+}  // namespace weft
