@@ -8,6 +8,10 @@
 
 namespace weft {
 
+/// The kernel that fills a program's block of variables. It takes no arguments, and must run once,
+/// as one work-item, before the program's first kernel on a device.
+inline constexpr char variable_initializer_name[] = "__weft_initialize_variables";
+
 /// Decides what an argument's slot in the argument block holds.
 enum class ArgumentKind : std::uint8_t {
   value,     ///< The bytes given to clSetKernelArg.

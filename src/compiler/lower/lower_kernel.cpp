@@ -19,16 +19,16 @@
 #include "compiler/lower/remove_unreachable.hpp"
 #include "compiler/lower/struct_arguments.hpp"
 #include "compiler/lower/target_queries.hpp"
-#include "contract/module.hpp"
+#include "contract/signature.hpp"
 
 namespace weft {
 namespace {
 
 using namespace llvm;
 
-Expected<Function*> load_kernel(llvm::Module& program, StringRef name) {
-  Function* kernel =
-      name == initializer_name ? define_variable_initializer(program) : program.getFunction(name);
+Expected<Function*> load_kernel(Module& program, StringRef name) {
+  Function* kernel = name == variable_initializer_name ? define_variable_initializer(program)
+                                                       : program.getFunction(name);
   if (!kernel || kernel->isDeclaration()) {
     return createStringError("the program has no kernel '" + name + "'");
   }
@@ -66,7 +66,7 @@ Error link_and_inline(Function& kernel, const Job& job, PassRunner& runner) {
   });
 }
 
-void declare_primitives(llvm::Module& program) {
+void declare_primitives(Module& program) {
   for (Function& function : program) {
     if (function.isDeclaration()) function.setCallingConv(CallingConv::C);
   }
@@ -75,7 +75,7 @@ void declare_primitives(llvm::Module& program) {
 
 }  // namespace
 
-Expected<Function*> lower_kernel(llvm::Module& program, const Job& job) {
+Expected<Function*> lower_kernel(Module& program, const Job& job) {
   Expected<Function*> loaded = load_kernel(program, job.signature.name);
   if (!loaded) return loaded.takeError();
   Function& kernel = **loaded;

@@ -6,7 +6,7 @@
 
 #include "compiler/ir/primitives.hpp"
 #include "contract/launch.hpp"
-#include "contract/module.hpp"
+#include "contract/signature.hpp"
 
 namespace weft {
 namespace {
@@ -36,13 +36,13 @@ bool is_program_data(const GlobalVariable& variable) {
 
 /// Where the variables lie in the block. It depends on no function, so all kernels agree on it.
 struct Layout {
-  explicit Layout(const llvm::Module& program);
+  explicit Layout(const Module& program);
 
   MapVector<const GlobalVariable*, std::uint64_t> offsets;
   std::uint64_t size = 0;
 };
 
-Layout::Layout(const llvm::Module& program) {
+Layout::Layout(const Module& program) {
   // A constant moves too if pointers tie it to a variable: an address in the block is not known at
   // compile time, and an address in one variant's module means nothing to another.
   EquivalenceClasses<const GlobalVariable*> tied;
@@ -69,7 +69,7 @@ Layout::Layout(const llvm::Module& program) {
 /// Writes `value` at `address`, which holds zeros.
 void initialize(IRBuilder<>& builder, Value* address, Constant* value) {
   if (value->isNullValue() || isa<UndefValue>(value)) return;
-  llvm::Module& program = *builder.GetInsertBlock()->getModule();
+  Module& program = *builder.GetInsertBlock()->getModule();
   Type* type = value->getType();
   if (!type->isAggregateType()) {
     builder.CreateAlignedStore(value, address, Align(1));
@@ -85,7 +85,7 @@ void initialize(IRBuilder<>& builder, Value* address, Constant* value) {
   }
 }
 
-void call_constructors(IRBuilder<>& builder, const llvm::Module& program) {
+void call_constructors(IRBuilder<>& builder, const Module& program) {
   const GlobalVariable* list = program.getNamedGlobal("llvm.global_ctors");
   if (!list) return;
   for (const Value* entry : list->getInitializer()->operands()) {
@@ -96,12 +96,13 @@ void call_constructors(IRBuilder<>& builder, const llvm::Module& program) {
 
 }  // namespace
 
-std::uint64_t program_variable_bytes(const llvm::Module& program) { return Layout(program).size; }
+std::uint64_t program_variable_bytes(const Module& program) { return Layout(program).size; }
 
-Function* define_variable_initializer(llvm::Module& program) {
+Function* define_variable_initializer(Module& program) {
   LLVMContext& context = program.getContext();
-  Function* kernel = Function::Create(FunctionType::get(Type::getVoidTy(context), false),
-                                      GlobalValue::ExternalLinkage, initializer_name, program);
+  Function* kernel =
+      Function::Create(FunctionType::get(Type::getVoidTy(context), false),
+                       GlobalValue::ExternalLinkage, variable_initializer_name, program);
   kernel->setCallingConv(CallingConv::SPIR_KERNEL);
   IRBuilder<> builder(BasicBlock::Create(context, "", kernel));
 
@@ -117,7 +118,7 @@ Function* define_variable_initializer(llvm::Module& program) {
 }
 
 void lower_program_variables(Function& kernel) {
-  llvm::Module& program = *kernel.getParent();
+  Module& program = *kernel.getParent();
   const Layout layout(program);
   SmallVector<Constant*> moving;
   for (GlobalVariable& variable : program.globals()) {

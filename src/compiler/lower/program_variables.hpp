@@ -11,7 +11,7 @@ namespace weft {
 /// The size of the block, which is to be aligned to max_alignment. Zero if none is needed.
 std::uint64_t program_variable_bytes(const llvm::Module& program);
 
-/// Defines the kernel named initializer_name, which gives each variable its first value
+/// Defines the kernel named variable_initializer_name, which gives each variable its first value
 /// and runs C++ constructors.
 llvm::Function* define_variable_initializer(llvm::Module& program);
 

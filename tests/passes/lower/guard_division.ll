@@ -10,6 +10,7 @@ define i32 @unknown_divisor_is_never_zero(i32 %n, i32 %d) {
 }
 
 ; CHECK-LABEL: @minus_one_negates_and_the_divisor_ignores_the_dividend(
+; CHECK:      freeze i64 %d
 ; CHECK-NOT:  %n
 ; CHECK:      [[SAFE:%.+]] = select i1 {{.+}}, i64 1, i64 [[D:%.+]]
 ; CHECK-NEXT: [[Q:%.+]] = sdiv i64 %n, [[SAFE]]

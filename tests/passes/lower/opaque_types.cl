@@ -1,6 +1,6 @@
 // RUN: %opencl %s | weft-opt -passes=opaque-types | FileCheck %s --implicit-check-not='target('
 
-// CHECK: define {{.*}} @takes_all(ptr byval([48 x i8]) align 8 %image, i32 %sampler,
+// CHECK: define {{.*}} @takes_all(ptr byval({{.+}}) align 8 %image, i32 %sampler,
 // CHECK: alloca [2 x i64]
 kernel void takes_all(read_only image2d_t image, sampler_t sampler, global float4* out,
                       local float4* tile) {

@@ -15,6 +15,7 @@ kernel void truth(global long2* out, double2 x) { *out = isnan(x); }
 kernel void pointers(local int* count) { atomic_add(count, 2); }
 
 // A program's function does not stand in for a builtin that another builtin calls.
+__attribute__((overloadable)) uint2 max(uint2 a, uint2 b);
 __attribute__((overloadable)) uint max(uint a, uint b) { return 77; }
 
 // OWN: call i32 @llvm.umax.i32

@@ -3,7 +3,7 @@
 // RUN: weft-opt -passes=lower-kernel -kernel=__weft_initialize_variables %t.ll \
 // RUN:   | FileCheck %s --check-prefix=FIRST
 
-global int unused_here[3];
+global int unused_here[3] = {0};
 global int counter = 5;
 global int* constant tied_to_counter = &counter;
 constant int table[2] = {1, 2};
