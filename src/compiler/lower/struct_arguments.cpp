@@ -1,5 +1,6 @@
 #include "compiler/lower/struct_arguments.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -10,23 +11,30 @@ namespace {
 
 using namespace llvm;
 
-/// Whether the memory at `base` is only read, but for the copy that `filling` makes into it.
-bool is_only_read(const Value* base, const MemCpyInst* filling = nullptr) {
-  SmallVector<const Value*> pending = {base};
-  SmallPtrSet<const Value*, 16> seen;
-  while (!pending.empty()) {
-    for (const Use& use : pending.pop_back_val()->uses()) {
-      const auto* user = cast<Instruction>(use.getUser());
-      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user)) {
-        if (seen.insert(user).second) pending.push_back(user);
-        continue;
+/// The instructions that use an address within the object at `base`, other than to derive another.
+SmallVector<Use*> final_uses(Value* base) {
+  SmallVector<Use*> uses;
+  SmallSetVector<Value*, 16> addresses;
+  addresses.insert(base);
+  for (size_t index = 0; index < addresses.size(); ++index) {
+    for (Use& use : addresses[index]->uses()) {
+      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(use.getUser())) {
+        addresses.insert(use.getUser());
+      } else {
+        uses.push_back(&use);
       }
-      const auto* copy = dyn_cast<MemTransferInst>(user);
-      const bool reads = isa<LoadInst, ICmpInst>(user) || (copy && &use == &copy->getRawSourceUse());
-      if (!reads && user != filling && !user->isLifetimeStartOrEnd()) return false;
     }
   }
-  return true;
+  return uses;
+}
+
+/// Whether the object at `base` is only read, but for the copy that `filling` makes into it.
+bool is_only_read(Value* base, const MemCpyInst* filling = nullptr) {
+  return all_of(final_uses(base), [&](const Use* use) {
+    const auto* copy = dyn_cast<MemTransferInst>(use->getUser());
+    if (copy) return copy == filling || use == &copy->getRawSourceUse();
+    return isa<LoadInst, ICmpInst, LifetimeIntrinsic>(use->getUser());
+  });
 }
 
 std::uint64_t size_of(const llvm::Argument& parameter) {
@@ -45,11 +53,25 @@ void copy_on_entry(llvm::Argument& parameter) {
 
 /// Whether `copy` fills a private variable that could as well be `parameter` itself.
 bool is_needless(const MemCpyInst& copy, const llvm::Argument& parameter) {
-  const auto* variable = dyn_cast<AllocaInst>(copy.getRawDest());
-  return variable && variable->getAlign() <= parameter.getParamAlign().valueOrOne() &&
-         variable->getAllocationSize(copy.getDataLayout()) ==
-             TypeSize::getFixed(size_of(parameter)) &&
-         is_only_read(variable, &copy);
+  auto* variable = dyn_cast<AllocaInst>(copy.getRawDest());
+  const TypeSize size = TypeSize::getFixed(size_of(parameter));
+  return variable && variable->getAllocationSize(copy.getDataLayout()) == size &&
+         copy.getLengthInBytes() == size.getFixedValue() && is_only_read(variable, &copy);
+}
+
+/// The variable may be aligned better than the parameter, and its readers may count on that.
+void replace_variable(AllocaInst& variable, llvm::Argument& parameter) {
+  const Align alignment = parameter.getParamAlign().valueOrOne();
+  for (const Use* use : final_uses(&variable)) {
+    if (auto* load = dyn_cast<LoadInst>(use->getUser())) {
+      load->setAlignment(std::min(load->getAlign(), alignment));
+    } else if (auto* copy = dyn_cast<MemTransferInst>(use->getUser())) {
+      copy->setSourceAlignment(std::min(copy->getSourceAlign().valueOrOne(), alignment));
+    } else if (auto* marker = dyn_cast<LifetimeIntrinsic>(use->getUser())) {
+      marker->eraseFromParent();
+    }
+  }
+  replace_and_erase(variable, &parameter);
 }
 
 /// Returns whether it found a copy to remove, which may uncover copies of that copy.
@@ -62,10 +84,7 @@ bool remove_needless_copies(llvm::Argument& parameter) {
   for (MemCpyInst* copy : needless) {
     auto* variable = cast<AllocaInst>(copy->getRawDest());
     copy->eraseFromParent();
-    for (User* user : make_early_inc_range(variable->users())) {
-      if (auto* marker = dyn_cast<LifetimeIntrinsic>(user)) marker->eraseFromParent();
-    }
-    replace_and_erase(*variable, &parameter);
+    replace_variable(*variable, parameter);
   }
   return !needless.empty();
 }

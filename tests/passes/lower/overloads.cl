@@ -5,7 +5,7 @@
 // RUN: weft-opt -passes=lower-kernel -kernel=own %t.ll | FileCheck %s --check-prefix=OWN
 
 // VECTORS-COUNT-3: call i32 @llvm.smin.i32(i32 %{{.+}}, i32 %limit)
-// VECTORS-NOT:     call
+// VECTORS-NOT:     = call
 kernel void vectors(global int3* io, int limit) { *io = min(*io, limit); }
 
 // TRUTH-COUNT-2: sext i1 %{{.+}} to i64

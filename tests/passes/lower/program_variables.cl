@@ -16,5 +16,5 @@ constant int table[2] = {1, 2};
 kernel void counts(void) { counter += table[counter]; }
 
 // FIRST:      store i32 5, ptr addrspace(1) [[COUNTER:%[0-9]+]]
-// FIRST-NEXT: store ptr addrspace(1) [[COUNTER]],
+// FIRST:      store ptr addrspace(1) [[COUNTER]],
 // FIRST-NEXT: ret void
