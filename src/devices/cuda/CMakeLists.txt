@@ -1,0 +1,1 @@
+weft_library(weft_cuda weft_contract weft_support)

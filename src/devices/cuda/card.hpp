@@ -1,0 +1,21 @@
+// What all the streams of one GPU share.
+#pragma once
+
+#include "devices/cuda/context.hpp"
+#include "devices/cuda/fences.hpp"
+#include "devices/cuda/memory.hpp"
+#include "devices/cuda/staging.hpp"
+
+namespace weft::cuda {
+
+/// Made when the GPU is first used, and never destroyed.
+struct Card {
+  explicit Card(int device) : context(device) {}
+
+  Context context;
+  Memory memory{context};
+  Staging staging{context};
+  Fences fences{context};
+};
+
+}  // namespace weft::cuda

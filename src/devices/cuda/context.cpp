@@ -1,0 +1,45 @@
+#include "devices/cuda/context.hpp"
+
+namespace weft::cuda {
+
+void EventReturner::operator()(EventHandle event) const {
+  const std::scoped_lock lock(context->mutex_);
+  context->spare_events_[timed].push_back(event);
+}
+
+Context::Context(int device) : device_(device) {
+  check(driver().create_context(&handle_, context_sleeps_when_waiting, device), "be opened");
+  const Result created = driver().create_stream(&chores_, stream_is_independent);
+  driver().pop_context(nullptr);  // Creating it made it current.
+  check(created, "make a stream");
+}
+
+// A failure to push shows in the next call, and destructors may open a scope too.
+Context::Scope::Scope(const Context& context)
+    : pushed_(driver().push_context(context.handle_) == Result::success) {}
+
+Context::Scope::~Scope() {
+  if (pushed_) driver().pop_context(nullptr);
+}
+
+Event Context::record(StreamHandle stream, bool timed) {
+  EventHandle handle = nullptr;
+  if (const std::scoped_lock lock(mutex_); !spare_events_[timed].empty()) {
+    handle = spare_events_[timed].back();
+    spare_events_[timed].pop_back();
+  }
+  if (handle == nullptr) {
+    check(driver().create_event(&handle, timed ? 0 : event_is_untimed), "make an event");
+  }
+  Event event(handle, {this, timed});
+  check(driver().record_event(handle, stream), "finish its work");
+  return event;
+}
+
+int attribute_of(int device, DeviceAttribute which) {
+  int value = 0;
+  check(driver().get_device_attribute(&value, which, device), "describe itself");
+  return value;
+}
+
+}  // namespace weft::cuda

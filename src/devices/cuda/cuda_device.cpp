@@ -1,0 +1,74 @@
+#include "devices/cuda/cuda_device.hpp"
+
+#include <mutex>
+
+#include "devices/cuda/card.hpp"
+#include "devices/cuda/cuda_stream.hpp"
+#include "devices/cuda/grids.hpp"
+#include "devices/cuda/kernel.hpp"
+#include "devices/cuda/traits.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+class CudaDevice final : public Device {
+ public:
+  explicit CudaDevice(int device) : device_(device) { traits_ = cuda::traits_of(device); }
+
+  std::unique_ptr<Allocation> allocate(MemoryKind kind, std::uint64_t bytes) override {
+    const cuda::Context::Scope scope(card().context);
+    return card().memory.allocate(kind, bytes);
+  }
+
+  std::unique_ptr<LoadedKernel> load(const KernelSignature& signature,
+                                     const KernelCode& code) override {
+    const cuda::Context::Scope scope(card().context);
+    return std::make_unique<cuda::Kernel>(card().context, signature, code);
+  }
+
+  std::unique_ptr<Stream> create_stream() override { return cuda::create_stream(card()); }
+
+  std::array<std::uint32_t, 3> choose_local_size(
+      const KernelSignature& /*signature*/,
+      const std::array<std::uint64_t, 3>& global_size) const override {
+    return cuda::choose_local_size(global_size, traits_.compute_units);
+  }
+
+ private:
+  /// Opening a card is slow and takes some of its memory, so listing devices does not.
+  cuda::Card& card() {
+    const std::scoped_lock lock(mutex_);
+    if (card_ == nullptr) card_ = new cuda::Card(device_);
+    return *card_;
+  }
+
+  int device_;
+  std::mutex mutex_;
+  cuda::Card* card_ = nullptr;
+};
+
+/// One card that cannot be used does not hide the others.
+void add_device(std::vector<std::unique_ptr<Device>>& devices, int ordinal) try {
+  int device = 0;
+  cuda::check(cuda::driver().get_device(&device, ordinal), "be found");
+  devices.push_back(std::make_unique<CudaDevice>(device));
+} catch (const Error& error) {
+  log(LogLevel::error, "GPU %d is not listed: %s", ordinal, error.what());
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<Device>> create_cuda_devices() try {
+  std::vector<std::unique_ptr<Device>> devices;
+  int count = 0;
+  if (cuda::load_driver()) cuda::check(cuda::driver().count_devices(&count), "be found");
+  for (int ordinal = 0; ordinal < count; ++ordinal) add_device(devices, ordinal);
+  return devices;
+} catch (const Error& error) {
+  log(LogLevel::error, "no GPU is listed: %s", error.what());
+  return {};
+}
+
+}  // namespace weft

@@ -1,0 +1,49 @@
+#include "devices/cuda/exit_gate.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+
+#include "contract/opencl.hpp"
+#include "support/error.hpp"
+
+namespace weft::cuda {
+namespace {
+
+/// The driver loads its compiler when it first meets PTX that is not in its cache, and that brings
+/// further handlers. Ours must run before them, so it is registered anew after each early load.
+constexpr int registrations = 64;
+
+std::atomic<int> passes = 0;
+std::atomic<int> loads = 0;
+std::atomic<pid_t> process = 0;
+std::atomic<pid_t> exiting_thread = 0;
+
+void leave() {
+  if (--passes == 0) passes.notify_all();
+}
+
+}  // namespace
+
+ExitGate::Pass::Pass() {
+  process = getpid();
+  ++passes;
+  if (const pid_t exiting = exiting_thread; exiting != 0 && exiting != gettid()) {
+    leave();
+    fail(CL_OUT_OF_RESOURCES, "the process is exiting");
+  }
+}
+
+ExitGate::Pass::~Pass() {
+  if (loads++ < registrations) std::atexit(close);
+  leave();
+}
+
+void ExitGate::close() {
+  if (process != getpid()) return;  // A fork's child has none of the threads that hold passes.
+  exiting_thread = gettid();
+  for (int count = passes; count != 0; count = passes) passes.wait(count);
+}
+
+}  // namespace weft::cuda

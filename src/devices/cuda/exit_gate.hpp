@@ -1,0 +1,24 @@
+// Keeps a background load of code from racing with the end of the process.
+//
+// The driver takes itself apart in exit handlers, and crashes if a thread is in its compiler then.
+#pragma once
+
+namespace weft::cuda {
+
+class ExitGate {
+ public:
+  /// While one lives, an exiting process waits. Once it has begun to exit, only the exiting thread
+  /// gets a pass, and others get an Error.
+  class Pass {
+   public:
+    Pass();
+    Pass(const Pass&) = delete;
+    Pass& operator=(const Pass&) = delete;
+    ~Pass();
+  };
+
+ private:
+  static void close();
+};
+
+}  // namespace weft::cuda

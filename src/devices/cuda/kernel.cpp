@@ -1,0 +1,101 @@
+#include "devices/cuda/kernel.hpp"
+
+#include <algorithm>
+
+#include "contract/opencl.hpp"
+#include "devices/cuda/exit_gate.hpp"
+#include "devices/cuda/grids.hpp"
+#include "support/arithmetic.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft::cuda {
+namespace {
+
+ModuleHandle load_module(const std::string& ptx) {
+  std::array<char, 4096> errors{};
+  std::array options{JitOption::error_log, JitOption::error_log_bytes};
+  std::array<void*, 2> values{errors.data(), to_pointer(errors.size() - 1)};
+  ModuleHandle module = nullptr;
+  const Result result =
+      driver().load_module(&module, ptx.c_str(), options.size(), options.data(), values.data());
+  if (result == Result::invalid_ptx) {
+    fail(CL_INVALID_PROGRAM_EXECUTABLE,
+         std::string("NVIDIA's driver rejects the kernel's PTX: ") + errors.data());
+  }
+  check(result, "load a kernel");
+  return module;
+}
+
+}  // namespace
+
+Kernel::Kernel(Context& context, const KernelSignature& signature, const KernelCode& code)
+    : context_(context),
+      shape_{
+          .flat = code.flat, .block_threads = code.block_threads, .block_span = code.block_span} {
+  for (const Argument& argument : signature.arguments) argument_offsets_.push_back(argument.offset);
+  const ExitGate::Pass pass;
+  module_.reset(load_module(code.image));
+  check(driver().get_function(&function_, module_.get(), code.entry.c_str()), "load a kernel");
+  if (std::ranges::count(signature.arguments, ArgumentKind::local, &Argument::kind) != 0) {
+    allow_all_shared_memory();
+  }
+  if (logs(LogLevel::info)) log_resources(signature);
+}
+
+Kernel::~Kernel() {
+  const Context::Scope scope(context_);
+  module_.reset();
+}
+
+void Kernel::launch(const LaunchBlock& range, std::span<const std::byte> arguments,
+                    StreamHandle stream, std::vector<void*>& parameters) const {
+  GpuLaunch launch{.range = range};
+  parameters.clear();
+  for (const std::uint32_t offset : argument_offsets_) {
+    parameters.push_back(const_cast<std::byte*>(&arguments[offset]));
+  }
+  parameters.push_back(&launch);
+
+  const std::uint32_t groups = shape_.flat ? 0 : shape_.block_span[0];
+  const unsigned shared_bytes = groups * round_up(range.dynamic_local_bytes, max_alignment);
+  Tiling(shape_, range).for_each_grid([&](const Grid& grid) {
+    launch.first_block = grid.first_block;
+    check(driver().launch(function_, grid.blocks[0], grid.blocks[1], grid.blocks[2],
+                          grid.threads[0], grid.threads[1], grid.threads[2], shared_bytes, stream,
+                          parameters.data(), nullptr),
+          "launch a kernel");
+  });
+}
+
+/// Padding may take a group that uses all the local memory of OpenCL's limit just past CUDA's.
+void Kernel::allow_all_shared_memory() {
+  const int limit = attribute_of(context_.device(), DeviceAttribute::shared_memory_on_request);
+  const auto taken =
+      static_cast<int>(round_up(attribute(FunctionAttribute::shared_bytes), max_alignment));
+  check(driver().set_function_attribute(function_, FunctionAttribute::dynamic_shared_limit,
+                                        limit - taken),
+        "load a kernel");
+}
+
+void Kernel::log_resources(const KernelSignature& signature) const {
+  const auto& [x, y, z] = shape_.block_threads;
+  const auto threads = static_cast<int>(x != 0 ? x * y * z : max_flat_block_threads);
+  int blocks = 0;
+  driver().count_resident_blocks(&blocks, function_, threads, 0);
+  const int capacity = attribute_of(context_.device(), DeviceAttribute::threads_per_multiprocessor);
+  log(LogLevel::info,
+      "%s: %d registers and %d bytes of private memory a thread, %d bytes of shared memory; "
+      "%d%% occupancy in blocks of %d",
+      signature.name.c_str(), attribute(FunctionAttribute::registers),
+      attribute(FunctionAttribute::private_bytes), attribute(FunctionAttribute::shared_bytes),
+      100 * blocks * threads / capacity, threads);
+}
+
+int Kernel::attribute(FunctionAttribute which) const {
+  int value = 0;
+  check(driver().get_function_attribute(&value, which, function_), "describe a kernel");
+  return value;
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,135 @@
+#include "devices/cuda/memory.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <list>
+
+#include "devices/cuda/waiting.hpp"
+#include "support/arithmetic.hpp"
+
+namespace weft::cuda {
+namespace {
+
+/// What Weft may hold back from other users of the card.
+constexpr std::uint64_t max_spare_bytes = std::uint64_t{256} << 20;
+constexpr std::size_t max_spare_blocks = 1024;
+
+/// The driver's own unit.
+constexpr std::uint64_t granule = 512;
+
+Result ask_driver(MemoryKind kind, std::uint64_t bytes, Address& address) {
+  if (kind == MemoryKind::device) return driver().allocate(&address, bytes);
+  if (kind == MemoryKind::host) {
+    return driver().allocate_pinned(&address, bytes, pinned_for_all_contexts);
+  }
+  // The driver would promise more managed memory than there is, and then page without end.
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(driver().get_free_memory(&free, &total), "count its memory");
+  if (bytes > free) return Result::out_of_memory;
+  return driver().allocate_managed(&address, bytes, managed_for_all_streams);
+}
+
+}  // namespace
+
+class Memory::Owner final : public Allocation {
+ public:
+  Owner(Memory& memory, const Block& block) : memory_(memory), block_(block) {
+    address = block.address;
+  }
+
+  ~Owner() override {
+    const Context::Scope scope(memory_.context_);
+    views.clear();
+    memory_.keep(block_);
+  }
+
+  /// The textures of an image that lies here, and the table in which kernels find them.
+  struct View {
+    Textures textures;
+    std::unique_ptr<Allocation> table;
+  };
+
+  std::mutex mutex;
+  std::list<View> views;
+
+ private:
+  Memory& memory_;
+  Block block_;
+};
+
+std::unique_ptr<Allocation> Memory::allocate(MemoryKind kind, std::uint64_t bytes) {
+  bytes = round_up(std::max<std::uint64_t>(bytes, 1), granule);
+  Address address = reuse(kind, bytes);
+  if (address == 0) address = obtain(kind, bytes);
+  auto allocation = std::make_unique<Owner>(*this, Block{kind, bytes, address});
+
+  if (kind == MemoryKind::host) {
+    std::memset(to_pointer(address), 0, bytes);
+  } else {
+    check(driver().set_bytes(address, 0, bytes, context_.chores()), "clear memory");
+    wait_for(context_.chores());
+  }
+  return allocation;
+}
+
+Address Memory::textures(const ImageDescriptor& image, Allocation& storage) {
+  if (!Textures::suit(image)) return 0;
+  auto& owner = static_cast<Owner&>(storage);
+  const std::scoped_lock lock(owner.mutex);
+  for (const Owner::View& view : owner.views) {
+    if (view.textures.show(image)) return view.table->address;
+  }
+
+  Textures textures(image);
+  const std::size_t bytes = sizeof(Textures::Table);
+  std::unique_ptr<Allocation> table = allocate(MemoryKind::device, bytes);
+  check(driver().copy(table->address, address_of(&textures.table()), bytes, context_.chores()),
+        "copy memory");
+  wait_for(context_.chores());
+  owner.views.push_back({std::move(textures), std::move(table)});
+  return owner.views.back().table->address;
+}
+
+Address Memory::reuse(MemoryKind kind, std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find_if(
+      spare_, [&](const Block& block) { return block.kind == kind && block.bytes == bytes; });
+  if (found == spare_.end()) return 0;
+  const Address address = found->address;
+  spare_.erase(found);
+  spare_bytes_ -= bytes;
+  return address;
+}
+
+Address Memory::obtain(MemoryKind kind, std::uint64_t bytes) {
+  Address address = 0;
+  if (ask_driver(kind, bytes, address) == Result::success) return address;
+  shrink_to(0);
+  check(ask_driver(kind, bytes, address), "allocate memory");
+  return address;
+}
+
+void Memory::keep(const Block& block) {
+  {
+    const std::scoped_lock lock(mutex_);
+    // A block that is too large to keep goes first, so that it does not push the others out.
+    spare_.insert(block.bytes > max_spare_bytes ? spare_.begin() : spare_.end(), block);
+    spare_bytes_ += block.bytes;
+  }
+  shrink_to(max_spare_bytes);
+}
+
+void Memory::shrink_to(std::uint64_t bytes) {
+  std::unique_lock lock(mutex_);
+  while (spare_bytes_ > bytes || spare_.size() > max_spare_blocks) {
+    const Block block = spare_.front();
+    spare_.pop_front();
+    spare_bytes_ -= block.bytes;
+    lock.unlock();
+    (block.kind == MemoryKind::host ? driver().free_pinned : driver().free)(block.address);
+    lock.lock();
+  }
+}
+
+}  // namespace weft::cuda

@@ -1,0 +1,46 @@
+// Blocks of device, pinned and managed memory.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "devices/cuda/context.hpp"
+#include "devices/cuda/textures.hpp"
+#include "runtime/stream.hpp"
+
+namespace weft::cuda {
+
+/// Keeps some freed blocks for reuse. The driver is slow to allocate, and to free a block it waits
+/// for every kernel on the card.
+class Memory {
+ public:
+  explicit Memory(Context& context) : context_(context) {}
+
+  /// As Device::allocate.
+  std::unique_ptr<Allocation> allocate(MemoryKind kind, std::uint64_t bytes);
+
+  /// As Stream::textures.
+  Address textures(const ImageDescriptor& image, Allocation& storage);
+
+ private:
+  struct Block {
+    MemoryKind kind = MemoryKind::device;
+    std::uint64_t bytes = 0;
+    Address address = 0;
+  };
+
+  class Owner;
+
+  Address reuse(MemoryKind kind, std::uint64_t bytes);
+  Address obtain(MemoryKind kind, std::uint64_t bytes);
+  void keep(const Block& block);
+  void shrink_to(std::uint64_t bytes);
+
+  Context& context_;
+  std::mutex mutex_;
+  std::deque<Block> spare_;  ///< The oldest first.
+  std::uint64_t spare_bytes_ = 0;
+};
+
+}  // namespace weft::cuda

@@ -1,0 +1,92 @@
+#include "devices/cuda/traits.hpp"
+
+#include "contract/gpu_launch.hpp"
+#include "contract/opencl.hpp"
+#include "devices/cuda/context.hpp"
+#include "devices/cuda/textures.hpp"
+#include "support/error.hpp"
+
+namespace weft::cuda {
+namespace {
+
+constexpr std::uint32_t nvidia_vendor_id = 0x10de;
+
+struct Release {
+  int driver_version;
+  std::uint32_t ptx_version;
+};
+
+/// The newest PTX of each release of CUDA.
+constexpr Release releases[] = {{11080, 78}, {12000, 80}, {12010, 81}, {12020, 82}, {12030, 83},
+                                {12040, 84}, {12050, 85}, {12080, 87}, {12090, 88}, {13000, 90}};
+
+struct Architecture {
+  int capability;
+  std::uint32_t least_ptx_version;
+};
+
+/// PTX for one of these runs on any later card too.
+constexpr Architecture architectures[] = {{70, 60}, {75, 63}, {80, 70},  {86, 71},
+                                          {89, 78}, {90, 78}, {100, 86}, {120, 87}};
+
+/// From this version of PTX on, a kernel's parameters may take 32,764 bytes instead of 4,096.
+constexpr std::uint32_t roomy_ptx_version = 81;
+
+Target target_for(int capability) {
+  Target target{.kind = DeviceKind::nvidia, .sub_group_size = warp_size};
+  for (const Release& release : releases) {
+    if (release.driver_version <= driver().version) target.ptx_version = release.ptx_version;
+  }
+  for (const Architecture& known : architectures) {
+    if (known.capability <= capability && known.least_ptx_version <= target.ptx_version) {
+      target.instruction_set = "sm_" + std::to_string(known.capability);
+    }
+  }
+  if (target.instruction_set.empty()) {
+    fail(CL_DEVICE_NOT_AVAILABLE,
+         "it is an sm_" + std::to_string(capability) + ", and Weft needs sm_70 or later");
+  }
+  return target;
+}
+
+std::string name_of(int device) {
+  std::array<char, 256> name{};
+  check(driver().get_device_name(name.data(), name.size() - 1, device), "describe itself");
+  return name.data();
+}
+
+}  // namespace
+
+DeviceTraits traits_of(int device) {
+  using enum DeviceAttribute;
+  const auto get = [&](DeviceAttribute which) {
+    return static_cast<std::uint32_t>(attribute_of(device, which));
+  };
+
+  DeviceTraits traits;
+  traits.target = target_for(static_cast<int>(10 * get(capability_major) + get(capability_minor)));
+  traits.name = name_of(device);
+  traits.vendor = "NVIDIA Corporation";
+  traits.vendor_id = nvidia_vendor_id;
+  check(driver().get_device_uuid(traits.uuid.data(), device), "describe itself");
+  traits.pci = {.domain = get(pci_domain), .bus = get(pci_bus), .device = get(pci_device)};
+  traits.corrects_errors = get(corrects_errors) != 0;
+
+  traits.compute_units = get(multiprocessors);
+  traits.clock_megahertz = get(clock_kilohertz) / 1000;
+  traits.sub_group_sizes = {8, 16, warp_size};
+
+  std::size_t memory_bytes = 0;
+  check(driver().get_device_memory(&memory_bytes, device), "describe itself");
+  traits.memory_bytes = memory_bytes;
+  traits.max_allocation_bytes = memory_bytes / 4;
+  traits.cache_bytes = get(cache_bytes);
+  traits.cache_line_bytes = 128;
+  traits.local_memory_bytes = get(shared_memory_per_block);
+  traits.max_argument_bytes = traits.target.ptx_version >= roomy_ptx_version ? 4096 : 3840;
+  traits.image_pitch_alignment = Textures::pitch_alignment;
+  traits.concurrent_shared_access = get(concurrent_managed_access) != 0;
+  return traits;
+}
+
+}  // namespace weft::cuda
