@@ -27,6 +27,8 @@ BuildResult build_il(std::string_view il, std::span<const SpecializationConstant
                      std::string_view options, DeviceKind device);
 /// For a program made from a binary, of any type.
 BuildResult build_module(SharedModule module, std::string_view options, DeviceKind device);
+/// For the IR in a binary that another version of Weft wrote.
+BuildResult describe_executable(std::string_view ir, DeviceKind device);
 
 /// Gives an object.
 BuildResult compile_source(std::string_view source, std::span<const EmbeddedHeader> headers,

@@ -1,6 +1,7 @@
 // A built program on one device: the place where launches get their code.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <memory>
@@ -12,15 +13,19 @@
 namespace weft {
 
 class KernelVariants;
-struct Candidate;
+struct Timings;
 
 /// The code for one launch. It stays loaded as long as the Executable lives.
 struct Choice {
   const LoadedCode* code = nullptr;
-  Candidate* timed = nullptr;
+
+  // For Executable::report.
+  KernelVariants* kernel = nullptr;
+  std::array<Timings*, 2> timings{};
+  double work_items = 0;
 
   /// Whether the device should time this launch and call Executable::report.
-  bool wants_timing() const { return timed != nullptr; }
+  bool wants_timing() const { return kernel != nullptr; }
 };
 
 /// Safe to use from many threads. Making one compiles nothing.

@@ -1,0 +1,1 @@
+weft_library(weft_programs weft_contract)

@@ -1,0 +1,100 @@
+// The queue of background tasks, and its budget.
+#include "programs/background.hpp"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <deque>
+#include <exception>
+#include <mutex>
+
+#include "support/clock.hpp"
+#include "support/log.hpp"
+#include "support/per_process.hpp"
+
+namespace weft::background {
+namespace {
+
+/// In the long run tasks may take a quarter of one core. A burst may take four seconds of it.
+constexpr std::uint64_t share_divisor = 4;
+constexpr std::uint64_t burst_nanoseconds = 4'000'000'000;
+
+class Queue {
+ public:
+  void submit(std::function<void()> task) {
+    const std::lock_guard lock(mutex_);
+    tasks_.push_back(std::move(task));
+    if (!is_busy_) {
+      is_busy_ = start_thread();
+    }
+  }
+
+  bool is_busy() const { return is_busy_; }
+  bool has_budget() const {
+    return repaid_at_ < nanoseconds_now() + burst_nanoseconds * (share_divisor - 1);
+  }
+
+  std::mutex& mutex() { return mutex_; }
+  void abandon() {}
+
+ private:
+  /// The thread takes none of the host's signals. Without one, tasks wait for the next submit.
+  bool start_thread() {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    sigset_t every_signal;
+    sigfillset(&every_signal);
+    pthread_attr_setsigmask_np(&attributes, &every_signal);
+
+    const auto body = [](void* queue) -> void* {
+      pthread_setname_np(pthread_self(), "weft-tuner");
+      static_cast<Queue*>(queue)->run_all();
+      return nullptr;
+    };
+    pthread_t thread{};
+    const bool started = pthread_create(&thread, &attributes, body, this) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+  }
+
+  /// Empty when there is none, and then the thread must end.
+  std::function<void()> take() {
+    const std::lock_guard lock(mutex_);
+    if (tasks_.empty()) {
+      is_busy_ = false;
+      return {};
+    }
+    std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    return task;
+  }
+
+  void run_all() {
+    while (const std::function<void()> task = take()) {
+      const std::uint64_t start = nanoseconds_now();
+      try {
+        task();
+      } catch (const std::exception& error) {
+        log(LogLevel::error, "in the background: %s", error.what());
+      }
+      repaid_at_ = std::max(repaid_at_.load(), start) + (nanoseconds_now() - start) * share_divisor;
+    }
+  }
+
+  std::mutex mutex_;
+  std::deque<std::function<void()>> tasks_;
+  std::atomic<bool> is_busy_ = false;
+  /// When the tasks so far will have been no more than their share.
+  std::atomic<std::uint64_t> repaid_at_ = 0;
+};
+
+}  // namespace
+
+void submit(std::function<void()> task) { per_process<Queue>().submit(std::move(task)); }
+bool is_busy() { return per_process<Queue>().is_busy(); }
+bool has_budget() { return per_process<Queue>().has_budget(); }
+
+}  // namespace weft::background

@@ -1,0 +1,17 @@
+// Work that no launch waits for. It runs on one thread, which exists only while there is some.
+#pragma once
+
+#include <functional>
+
+namespace weft::background {
+
+/// Tasks run in order. One that throws is dropped, and those still waiting at exit never run.
+void submit(std::function<void()> task);
+
+/// Whether a task is running, and may be taking a core from a kernel.
+bool is_busy();
+
+/// False while tasks have had more than their share of the time.
+bool has_budget();
+
+}  // namespace weft::background

@@ -1,0 +1,103 @@
+// The cache's keys for kernels, and the requests behind them.
+#include "programs/code_supply.hpp"
+
+#include <algorithm>
+
+#include "contract/opencl.hpp"
+#include "contract/wire.hpp"
+#include "programs/cache.hpp"
+#include "programs/compiler_location.hpp"
+#include "programs/compiler_pool.hpp"
+#include "programs/processor_identity.hpp"
+#include "support/clock.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::size_t most_verdicts = 16;
+
+template <class T>
+std::optional<T> find_in_cache(const Digest& key) {
+  return wire::decode<T>(cache::load(key).value_or(""));
+}
+
+}  // namespace
+
+std::shared_ptr<const ProgramOnDevice> place_program(SharedModule module, Target target,
+                                                     Loader loader) {
+  // Machines that share a cache may have unlike processors, and the compiler tunes for its own.
+  const Digest key =
+      hash(wire::encode(compiler_identity(), hash(module->ir), target, processor_identity()));
+  return std::make_shared<ProgramOnDevice>(
+      ProgramOnDevice{std::move(module), std::move(target), std::move(loader), key});
+}
+
+LoadedVariant CodeSupply::get(const Variant& variant) const {
+  LoadedVariant cached = get_cached(variant);
+  return cached.code ? std::move(cached) : load(variant, compile(variant));
+}
+
+LoadedVariant CodeSupply::get_cached(const Variant& variant) const {
+  std::optional<KernelCode> code = find_in_cache<KernelCode>(key_of(variant));
+  if (!code) {
+    return {variant};
+  }
+  log(LogLevel::info, "found kernel %s (%s) in the cache", signature_.name.c_str(),
+      name_of(variant).c_str());
+  return load(variant, std::move(*code));
+}
+
+KernelCode CodeSupply::compile(const Variant& variant) const {
+  const Digest key = key_of(variant);
+  const cache::Claim claim(key);
+  if (std::optional<KernelCode> code = find_in_cache<KernelCode>(key)) {
+    return std::move(*code);
+  }
+  const std::uint64_t start = nanoseconds_now();
+  Reply reply = ask_compiler(
+      {.kernel = KernelRequest{program_->module->ir, signature_, program_->target, variant}});
+  if (!reply.kernel) {
+    fail(CL_OUT_OF_RESOURCES, "cannot compile kernel " + signature_.name + ": " + reply.error);
+  }
+  log(LogLevel::info, "compiled kernel %s (%s) in %.1f ms", signature_.name.c_str(),
+      name_of(variant).c_str(), static_cast<double>(nanoseconds_now() - start) / 1e6);
+  cache::store(key, wire::encode(*reply.kernel));
+  return std::move(*reply.kernel);
+}
+
+LoadedVariant CodeSupply::load(const Variant& variant, KernelCode code) const {
+  const std::uint32_t plan_count = std::max(code.plan_count, 1U);
+  return {variant, program_->loader(signature_, std::move(code)), plan_count};
+}
+
+std::vector<Verdict> CodeSupply::recall() const {
+  return find_in_cache<std::vector<Verdict>>(key_of_verdicts()).value_or(std::vector<Verdict>{});
+}
+
+void CodeSupply::remember(const Verdict& verdict) const {
+  const cache::Claim claim(key_of_verdicts());
+  std::vector<Verdict> verdicts = recall();
+  std::erase_if(verdicts, [&](const Verdict& old) { return old.facts == verdict.facts; });
+  verdicts.insert(verdicts.begin(), verdict);
+  verdicts.resize(std::min(verdicts.size(), most_verdicts));
+  cache::store(key_of_verdicts(), wire::encode(verdicts));
+}
+
+Digest CodeSupply::key_of(const Variant& variant) const {
+  return hash(wire::encode(program_->key, signature_.name, variant));
+}
+
+Digest CodeSupply::key_of_verdicts() const {
+  return hash(wire::encode(program_->key, signature_.name));
+}
+
+std::string name_of(const Variant& variant) {
+  if (variant.tier == Tier::tuned) {
+    return "tuned plan " + std::to_string(variant.plan);
+  }
+  return variant.tier == Tier::quick ? "quick" : "scalar";
+}
+
+}  // namespace weft

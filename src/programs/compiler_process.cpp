@@ -1,0 +1,118 @@
+// Starts the compiler so that it shares next to nothing with the host.
+#include "programs/compiler_process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <vector>
+
+#include "contract/messages.hpp"
+#include "contract/opencl.hpp"
+#include "programs/compiler_location.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+/// The host's LD_PRELOAD and LD_LIBRARY_PATH may name a sanitizer, or another LLVM.
+std::vector<char*> compiler_environment() {
+  std::vector<char*> variables;
+  for (char** variable = environ; variable != nullptr && *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("LD_")) {
+      variables.push_back(*variable);
+    }
+  }
+  variables.push_back(nullptr);
+  return variables;
+}
+
+/// Returns an error number, or 0.
+int spawn(int socket, pid_t& id) {
+  std::vector<char*> environment = compiler_environment();
+  const std::array<const char*, 4> arguments{compiler_path().c_str(), serve_option,
+                                             protocol_version(), nullptr};
+
+  // Of the host's descriptors it keeps only stderr.
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, socket, compiler_socket);
+  posix_spawn_file_actions_addclosefrom_np(&files, compiler_socket + 1);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+
+  // In a process group of its own, it is spared a Ctrl-C that the host handles.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
+
+  const int error = posix_spawn(&id, arguments[0], &files, &attributes,
+                                const_cast<char* const*>(arguments.data()), environment.data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+[[noreturn]] void fail_to_start(int error) {
+  fail(CL_OUT_OF_RESOURCES, "cannot start " + compiler_path() + ": " + strerrordesc_np(error));
+}
+
+}  // namespace
+
+CompilerProcess::CompilerProcess() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    fail_to_start(errno);
+  }
+  socket_ = File(ends[0]);
+  const File other_end(ends[1]);
+  if (const int error = spawn(other_end.descriptor(), id_)) {
+    fail_to_start(error);
+  }
+  log(LogLevel::debug, "started the compiler, as process %d", id_);
+}
+
+CompilerProcess::~CompilerProcess() { stop(); }
+
+std::optional<std::string> CompilerProcess::exchange(std::string_view request) {
+  // Even if the request was cut short, the compiler may have said why.
+  send_message(socket_.descriptor(), request);
+  return receive_message(socket_.descriptor());
+}
+
+bool CompilerProcess::has_ended() const {
+  pollfd hang_up{.fd = socket_.descriptor(), .events = POLLRDHUP};
+  return poll(&hang_up, 1, 0) > 0;
+}
+
+std::string CompilerProcess::stop() {
+  // It exits when the socket is shut. A signal could hit a stranger, if the host has reaped it.
+  shutdown(socket_.descriptor(), SHUT_RDWR);
+  const pid_t id = std::exchange(id_, 0);
+  int status = 0;
+  if (id == 0 || TEMP_FAILURE_RETRY(waitpid(id, &status, 0)) != id) {
+    return "it ended";
+  }
+  if (WIFSIGNALED(status)) {
+    return "it was ended by signal " + std::to_string(WTERMSIG(status));
+  }
+  return "it exited with status " + std::to_string(WEXITSTATUS(status));
+}
+
+void CompilerProcess::disown() {
+  id_ = 0;
+  socket_ = File();
+}
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+// One running weft-compiler, and the socket to it.
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "support/files.hpp"
+
+namespace weft {
+
+class CompilerProcess {
+ public:
+  /// Returns without waiting for it to be ready. Throws CL_OUT_OF_RESOURCES, with the reason.
+  CompilerProcess();
+  ~CompilerProcess();
+  CompilerProcess(const CompilerProcess&) = delete;
+  CompilerProcess& operator=(const CompilerProcess&) = delete;
+
+  /// Sends a request and waits for the reply. Nothing if the process has ended.
+  std::optional<std::string> exchange(std::string_view request);
+
+  /// Whether a process with no request has ended, as it does when left idle.
+  bool has_ended() const;
+
+  /// Waits for the process to end, and says how it did.
+  std::string stop();
+
+  /// For the child of a fork. The process is its parent's, and must see only the parent go.
+  void disown();
+
+ private:
+  File socket_;
+  pid_t id_ = 0;
+};
+
+}  // namespace weft

@@ -1,0 +1,42 @@
+// Gives each kernel of a module its own set of variants.
+#include "programs/executable.hpp"
+
+#include "programs/kernel_variants.hpp"
+
+namespace weft {
+namespace {
+
+const KernelSignature& initializer_signature() {
+  // Never destroyed: our threads may outlive the host's static destructors.
+  static const auto* const signature = new KernelSignature{.name = variable_initializer_name};
+  return *signature;
+}
+
+}  // namespace
+
+Executable::Executable(SharedModule module, Target target, Loader loader)
+    : module_(std::move(module)) {
+  const auto program = place_program(module_, std::move(target), std::move(loader));
+  const std::size_t count = module_->kernels.size() + (module_->variable_bytes != 0 ? 1 : 0);
+  for (std::size_t kernel = 0; kernel < count; ++kernel) {
+    kernels_.push_back(std::make_shared<KernelVariants>(CodeSupply(program, signature(kernel))));
+  }
+}
+
+Executable::~Executable() = default;
+
+Choice Executable::choose(std::size_t kernel, const LaunchDescription& launch) {
+  return kernels_[kernel]->choose(launch);
+}
+
+void Executable::report(const Choice& choice, std::chrono::nanoseconds time) {
+  if (choice.wants_timing()) {
+    choice.kernel->report(choice, time);
+  }
+}
+
+const KernelSignature& Executable::signature(std::size_t kernel) const {
+  return kernel == initializer() ? initializer_signature() : module_->kernels[kernel];
+}
+
+}  // namespace weft

@@ -1,0 +1,170 @@
+// Reads facts off a launch, and tests them against later ones.
+#include "programs/facts.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+
+#include "contract/image.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::uint64_t small_id_limit = (std::uint64_t{1} << 31) - (1 << 16);
+constexpr std::uint32_t dimensions = 3;
+
+bool has_uniform_groups(const LaunchDescription& launch) {
+  const LaunchBlock& block = launch.block;
+  for (std::uint32_t axis = 0; axis < dimensions; ++axis) {
+    if (block.num_groups[axis] * block.local_size[axis] != block.global_size[axis]) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool has_zero_offset(const LaunchDescription& launch) {
+  return std::ranges::all_of(launch.block.global_offset, [](auto offset) { return offset == 0; });
+}
+
+bool has_small_ids(const LaunchDescription& launch) {
+  for (std::uint32_t axis = 0; axis < dimensions; ++axis) {
+    const std::uint64_t size = launch.block.global_size[axis];
+    if (size >= small_id_limit || launch.block.global_offset[axis] >= small_id_limit - size) {
+      return false;
+    }
+  }
+  return true;
+}
+
+struct Flag {
+  bool LaunchFacts::* fact;
+  bool is_cheap;
+  bool (*holds)(const LaunchDescription&);
+};
+
+constexpr Flag flags[] = {
+    {&LaunchFacts::uniform_groups, true, has_uniform_groups},
+    {&LaunchFacts::zero_offset, true, has_zero_offset},
+    {&LaunchFacts::small_ids, true, has_small_ids},
+    {&LaunchFacts::small_buffers, true, [](const auto& launch) { return launch.small_buffers; }},
+    {&LaunchFacts::small_local, false,
+     [](const auto& launch) { return launch.block.dynamic_local_bytes <= small_local_bytes; }},
+    {&LaunchFacts::disjoint_buffers, false,
+     [](const auto& launch) { return launch.disjoint_buffers; }},
+    {&LaunchFacts::aligned_buffers, false,
+     [](const auto& launch) { return launch.aligned_buffers; }},
+};
+
+/// How many of the first bytes of an argument's slot are worth knowing.
+std::uint32_t telling_bytes(const Argument& argument, bool cheap_only) {
+  if (argument.kind == ArgumentKind::image) {
+    return offsetof(ImageDescriptor, width);
+  }
+  const bool is_telling =
+      argument.kind == ArgumentKind::sampler ||
+      (argument.is_integer && !cheap_only && argument.size <= sizeof(std::uint64_t));
+  return is_telling ? argument.size : 0;
+}
+
+std::uint64_t read(const LaunchDescription& launch, std::uint32_t offset, std::uint32_t size) {
+  std::uint64_t value = 0;
+  std::memcpy(&value, launch.arguments + offset, size);
+  return value;
+}
+
+bool holds(const KnownBytes& known, const KernelSignature& kernel,
+           const LaunchDescription& launch) {
+  const std::uint32_t offset = kernel.arguments[known.argument].offset + known.offset;
+  return read(launch, offset, known.size) == known.value;
+}
+
+LaunchFacts facts_of(const KernelSignature& kernel, const LaunchDescription& launch,
+                     bool cheap_only) {
+  LaunchFacts facts;
+  if (kernel.usage.groups) {
+    facts.local_size = launch.block.local_size;
+  }
+  for (std::uint32_t axis = cheap_only ? launch.block.work_dim : 0; axis < dimensions; ++axis) {
+    facts.global_size[axis] = launch.block.global_size[axis];
+  }
+  for (const Flag& flag : flags) {
+    facts.*flag.fact = (flag.is_cheap || !cheap_only) && flag.holds(launch);
+  }
+  for (std::uint32_t index = 0; index < kernel.arguments.size(); ++index) {
+    const Argument& argument = kernel.arguments[index];
+    if (const std::uint32_t size = telling_bytes(argument, cheap_only)) {
+      facts.known.push_back({index, 0, size, read(launch, argument.offset, size)});
+    }
+  }
+  return facts;
+}
+
+}  // namespace
+
+LaunchFacts cheap_facts(const KernelSignature& kernel, const LaunchDescription& launch) {
+  return facts_of(kernel, launch, true);
+}
+
+LaunchFacts all_facts(const KernelSignature& kernel, const LaunchDescription& launch) {
+  return facts_of(kernel, launch, false);
+}
+
+bool hold(const LaunchFacts& facts, const KernelSignature& kernel,
+          const LaunchDescription& launch) {
+  if (facts.local_size[0] != 0 && facts.local_size != launch.block.local_size) {
+    return false;
+  }
+  for (std::uint32_t axis = 0; axis < dimensions; ++axis) {
+    const std::uint64_t size = facts.global_size[axis];
+    if (size != 0 && size != launch.block.global_size[axis]) {
+      return false;
+    }
+  }
+  const auto flag_holds = [&](const Flag& flag) {
+    return !(facts.*flag.fact) || flag.holds(launch);
+  };
+  const auto bytes_hold = [&](const KnownBytes& known) { return holds(known, kernel, launch); };
+  return std::ranges::all_of(facts.known, bytes_hold) && std::ranges::all_of(flags, flag_holds);
+}
+
+void weaken(LaunchFacts& facts, const KernelSignature& kernel, const LaunchDescription& launch) {
+  if (facts.local_size != launch.block.local_size) {
+    facts.local_size = {};
+  }
+  for (std::uint32_t axis = 0; axis < dimensions; ++axis) {
+    if (facts.global_size[axis] != launch.block.global_size[axis]) {
+      facts.global_size[axis] = 0;
+    }
+  }
+  for (const Flag& flag : flags) {
+    facts.*flag.fact = facts.*flag.fact && flag.holds(launch);
+  }
+  std::erase_if(facts.known,
+                [&](const KnownBytes& known) { return !holds(known, kernel, launch); });
+}
+
+std::uint64_t shape_of(const KernelSignature& kernel, const LaunchDescription& launch) {
+  // A collision does no harm but to mistake which launches are hot.
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  std::uint64_t shape = 0;
+  const auto mix = [&](std::uint64_t value) { shape = (shape + value + 1) * golden_ratio; };
+  for (std::uint32_t axis = 0; axis < dimensions; ++axis) {
+    mix(launch.block.global_size[axis]);
+    mix(launch.block.global_offset[axis] != 0 ? 1 : 0);
+    mix(kernel.usage.groups ? launch.block.local_size[axis] : 0);
+  }
+  for (const Argument& argument : kernel.arguments) {
+    if (const std::uint32_t size = telling_bytes(argument, false)) {
+      mix(read(launch, argument.offset, size));
+    }
+  }
+  return shape;
+}
+
+double work_items_of(const LaunchDescription& launch) {
+  const auto& [x, y, z] = launch.block.global_size;
+  return std::max(1.0, static_cast<double>(x) * static_cast<double>(y) * static_cast<double>(z));
+}
+
+}  // namespace weft

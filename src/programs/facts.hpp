@@ -1,0 +1,30 @@
+// What a launch lets the compiler assume.
+#pragma once
+
+#include <cstdint>
+
+#include "contract/signature.hpp"
+#include "contract/variant.hpp"
+#include "programs/loaded_code.hpp"
+
+namespace weft {
+
+/// Those that seldom change between a kernel's launches, so that one variant serves nearly all.
+LaunchFacts cheap_facts(const KernelSignature& kernel, const LaunchDescription& launch);
+
+/// The cheap facts, the global size, every integer argument and how the buffers lie.
+LaunchFacts all_facts(const KernelSignature& kernel, const LaunchDescription& launch);
+
+// The rest run on every launch, and allocate nothing.
+
+bool hold(const LaunchFacts& facts, const KernelSignature& kernel, const LaunchDescription& launch);
+
+/// Drops from `facts` those that do not hold for `launch`.
+void weaken(LaunchFacts& facts, const KernelSignature& kernel, const LaunchDescription& launch);
+
+/// The same for launches whose sizes and integer arguments are.
+std::uint64_t shape_of(const KernelSignature& kernel, const LaunchDescription& launch);
+
+double work_items_of(const LaunchDescription& launch);
+
+}  // namespace weft

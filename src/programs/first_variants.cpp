@@ -1,0 +1,70 @@
+// Chooses the tier and the facts of a variant that a launch is waiting for.
+#include "programs/first_variants.hpp"
+
+#include "programs/facts.hpp"
+#include "support/error.hpp"
+#include "support/log.hpp"
+#include "support/settings.hpp"
+
+namespace weft {
+namespace {
+
+/// So many variants get their own launch's facts, and so many any facts at all.
+constexpr std::size_t most_specific = 3;
+constexpr std::size_t most_with_facts = 8;
+
+std::optional<Tier> forced_tier(const Module& module) {
+  const std::string_view name = setting(Setting::tier);
+  if (name == "scalar" || module.unoptimized) {
+    return Tier::scalar;
+  }
+  if (name == "quick") {
+    return Tier::quick;
+  }
+  return name == "tuned" ? std::optional(Tier::tuned) : std::nullopt;
+}
+
+}  // namespace
+
+FirstVariants::FirstVariants(const CodeSupply& supply)
+    : supply_(supply), forced_tier_(forced_tier(*supply.program().module)) {}
+
+LoadedVariant FirstVariants::make_for(const LaunchDescription& launch) {
+  const LaunchFacts facts = facts_for(launch);
+  if (forced_tier_) {
+    return get_forced({.tier = *forced_tier_, .facts = facts});
+  }
+  try {
+    return supply_.get({.tier = Tier::quick, .facts = facts});
+  } catch (const Error& error) {
+    // The scalar tier asks far less of the compiler, and a slow result is better than none.
+    log(LogLevel::error, "%s; trying the scalar tier", error.what());
+    return supply_.get({.tier = Tier::scalar, .facts = facts});
+  }
+}
+
+LaunchFacts FirstVariants::facts_for(const LaunchDescription& launch) {
+  const KernelSignature& kernel = supply_.signature();
+  LaunchFacts own =
+      forced_tier_ == Tier::tuned ? all_facts(kernel, launch) : cheap_facts(kernel, launch);
+  if (++count_ == 1) {
+    common_ = own;
+  }
+  weaken(common_, kernel, launch);
+  if (count_ <= most_specific) {
+    return own;
+  }
+  return count_ <= most_with_facts ? common_ : LaunchFacts{};
+}
+
+LoadedVariant FirstVariants::get_forced(const Variant& variant) const {
+  LoadedVariant first = supply_.get(variant);
+  const auto plan =
+      static_cast<std::uint32_t>(number_setting(Setting::plan).value_or(0) % first.plan_count);
+  if (variant.tier != Tier::tuned || plan == 0) {
+    return first;
+  }
+  return supply_.get({Tier::tuned, plan, variant.facts});
+}
+
+}  // namespace weft

@@ -1,0 +1,193 @@
+// Chooses code for each launch, and decides when tuning is worth its cost.
+#include "programs/kernel_variants.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "programs/background.hpp"
+#include "programs/facts.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Launches that have taken this long are likely to go on, and to repay a compile.
+constexpr auto hot = 3ms;
+/// For one shape among many, since a general variant serves it fairly well.
+constexpr auto hot_among_many = 50ms;
+
+constexpr std::size_t most_exact = 8;
+constexpr std::size_t most_general = 4;
+
+/// Timing a launch costs microseconds on a GPU, so of many short launches few are timed.
+constexpr std::uint64_t sampling_period = 31;
+constexpr auto long_launch = 200us;
+
+}  // namespace
+
+template <class T>
+T* KernelVariants::find(std::list<T>& candidates, const LaunchDescription& launch) const {
+  const auto found = std::ranges::find_if(candidates, [&](const T& candidate) {
+    return hold(candidate.facts(), supply_.signature(), launch);
+  });
+  return found != candidates.end() ? &*found : nullptr;
+}
+
+std::vector<Verdict>::iterator KernelVariants::find_verdict(const LaunchDescription& launch) {
+  return std::ranges::find_if(verdicts_, [&](const Verdict& verdict) {
+    return hold(verdict.facts, supply_.signature(), launch);
+  });
+}
+
+Choice KernelVariants::choose(const LaunchDescription& launch) {
+  std::unique_lock loading(loading_, std::defer_lock);
+  while (true) {
+    {
+      const std::lock_guard lock(mutex_);
+      if (const std::optional<Choice> choice = choose_loaded(launch)) {
+        return *choice;
+      }
+    }
+    // Look once more after waiting for the lock: its holder may have loaded what is needed.
+    if (loading) {
+      load_for(launch);
+    } else {
+      loading.lock();
+    }
+  }
+}
+
+std::optional<Choice> KernelVariants::choose_loaded(const LaunchDescription& launch) {
+  if (Tournament* exact = find(exact_, launch)) {
+    return play(*exact, launch);
+  }
+  if (find_verdict(launch) != verdicts_.end()) {
+    return std::nullopt;
+  }
+  if (Tournament* general = find(general_, launch)) {
+    const Choice choice = play(*general, launch);
+    const bool is_settled = general->stage() == Tournament::Stage::settled;
+    return is_settled ? watch(general->champion(), nullptr, launch) : choice;
+  }
+  if (Family* family = find(families_, launch)) {
+    return first_.allow_tuning() ? watch(family->first, family, launch)
+                                 : Choice{family->first.code.get()};
+  }
+  return std::nullopt;
+}
+
+Choice KernelVariants::play(Tournament& tournament, const LaunchDescription& launch) {
+  using Stage = Tournament::Stage;
+  if (tournament.stage() == Stage::duel) {
+    const bool is_disturbed =
+        supply_.program().target.kind == DeviceKind::cpu && background::is_busy();
+    if (Tournament::Contender* next = is_disturbed ? nullptr : tournament.next_to_time()) {
+      return {next->loaded.code.get(), this, {&next->timings}, work_items_of(launch)};
+    }
+  }
+  if (tournament.stage() == Stage::wants_plan && background::has_budget()) {
+    compile_next_plan(tournament);
+  } else if (tournament.stage() == Stage::decided) {
+    announce(tournament);
+  }
+  return {tournament.champion().code.get()};
+}
+
+Choice KernelVariants::watch(const LoadedVariant& running, Family* family,
+                             const LaunchDescription& launch) {
+  const KernelSignature& kernel = supply_.signature();
+  Timings& shape = shapes_.timings_of(shape_of(kernel, launch));
+  if (family != nullptr) {
+    weaken(family->common, kernel, launch);
+    if (shapes_.are_many() && family->timings.reach(hot) && general_.size() < most_general) {
+      family->timings = {};
+      return play(general_.emplace_back(family->common, false, Tournament::Contender{running}),
+                  launch);
+    }
+    ++family->timings.launches;
+  }
+  if (shape.reach(shapes_.are_many() ? hot_among_many : hot) && exact_.size() < most_exact) {
+    const Tournament::Contender incumbent{running, std::exchange(shape, {})};
+    return play(exact_.emplace_back(all_facts(kernel, launch), true, incumbent), launch);
+  }
+  ++shape.launches;
+
+  const std::uint64_t count = watched_launches_++;
+  if (count >= sampling_period && count % sampling_period != 0 && latest_time_ < long_launch) {
+    return {running.code.get()};
+  }
+  return {running.code.get(),
+          this,
+          {&shape, family != nullptr ? &family->timings : nullptr},
+          work_items_of(launch)};
+}
+
+void KernelVariants::report(const Choice& choice, std::chrono::nanoseconds time) {
+  const std::lock_guard lock(mutex_);
+  latest_time_ = time;
+  for (Timings* timings : choice.timings) {
+    if (timings != nullptr) {
+      timings->add(time, choice.work_items);
+    }
+  }
+}
+
+void KernelVariants::compile_next_plan(Tournament& tournament) {
+  background::submit([weak = weak_from_this(), &tournament, variant = tournament.request_plan()] {
+    const std::shared_ptr<KernelVariants> self = weak.lock();
+    if (!self) {
+      return;
+    }
+    LoadedVariant plan;
+    try {
+      plan = self->supply_.get(variant);
+    } catch (const std::exception& error) {
+      log(LogLevel::error, "%s", error.what());
+    }
+    const std::lock_guard lock(self->mutex_);
+    tournament.enter(std::move(plan));
+  });
+}
+
+void KernelVariants::announce(Tournament& tournament) {
+  tournament.settle();
+  background::submit([supply = supply_, verdict = tournament.verdict()] {
+    log(LogLevel::info, "kernel %s runs fastest as %s", supply.signature().name.c_str(),
+        name_of(verdict.winner).c_str());
+    supply.remember(verdict);
+  });
+}
+
+std::optional<Verdict> KernelVariants::take_verdict(const LaunchDescription& launch) {
+  if (!has_recalled_ && first_.allow_tuning()) {
+    has_recalled_ = true;
+    std::vector<Verdict> recalled = supply_.recall();
+    const std::lock_guard lock(mutex_);
+    verdicts_ = std::move(recalled);
+  }
+  const std::lock_guard lock(mutex_);
+  const auto found = find_verdict(launch);
+  if (found == verdicts_.end()) {
+    return std::nullopt;
+  }
+  Verdict verdict = std::move(*found);
+  verdicts_.erase(found);
+  return verdict;
+}
+
+void KernelVariants::load_for(const LaunchDescription& launch) {
+  if (const std::optional<Verdict> verdict = take_verdict(launch)) {
+    if (LoadedVariant winner = supply_.get_cached(verdict->winner); winner.code) {
+      const std::lock_guard lock(mutex_);
+      (verdict->is_exact ? exact_ : general_).emplace_back(*verdict, std::move(winner));
+    }
+    return;
+  }
+  Family family{first_.make_for(launch), all_facts(supply_.signature(), launch)};
+  const std::lock_guard lock(mutex_);
+  families_.push_back(std::move(family));
+}
+
+}  // namespace weft

@@ -1,0 +1,113 @@
+// The rules of a duel.
+#include "programs/tournament.hpp"
+
+#include <bit>
+#include <utility>
+
+namespace weft {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Rules {
+  /// A contender is timed until it has this many samples and this much time,
+  std::uint64_t samples;
+  std::chrono::nanoseconds time;
+  /// or either of these.
+  std::uint64_t most_samples;
+  std::chrono::nanoseconds most_time;
+  /// The share of the champion's time that a challenger must get below.
+  double margin;
+};
+
+/// Like launches differ only by noise, which only ever adds, so the least time is the truest.
+constexpr Rules exact_rules{5, 3ms, 100, 30ms, 0.98};
+
+/// Unlike launches are compared by their mean time for each work-item, which says less.
+constexpr Rules general_rules{24, 6ms, 200, 500ms, 0.9};
+
+/// A device may have many launches queued before it reports the first.
+constexpr std::uint64_t most_reports_due = 64;
+
+const Rules& rules_for(bool is_exact) { return is_exact ? exact_rules : general_rules; }
+
+}  // namespace
+
+Tournament::Tournament(LaunchFacts facts, bool is_exact, Contender incumbent)
+    : facts_(std::move(facts)),
+      is_exact_(is_exact),
+      champion_(&contenders_.emplace_back(std::move(incumbent))) {}
+
+Tournament::Tournament(const Verdict& verdict, LoadedVariant winner)
+    : Tournament(verdict.facts, verdict.is_exact, {std::move(winner)}) {
+  settle();
+}
+
+Variant Tournament::request_plan() {
+  stage_ = Stage::compiling;
+  return {Tier::tuned, next_plan_++, facts_};
+}
+
+void Tournament::enter(LoadedVariant plan) {
+  if (!plan.code) {
+    next_round();
+    return;
+  }
+  // A champion whose launches are short is timed afresh, under the same load as its challenger.
+  Timings& timings = champion_->timings;
+  if (timings.total < rules_for(is_exact_).most_time || timings.samples > exact_rules.samples) {
+    timings = {};
+  }
+  timings.launches = timings.samples;
+
+  plan_count_ = plan.plan_count;
+  const bool is_likeliest = plan.variant.plan == 0;
+  challenger_ = &contenders_.emplace_back(Contender{std::move(plan)});
+  if (is_likeliest) {
+    std::swap(champion_, challenger_);
+  }
+  stage_ = Stage::duel;
+}
+
+Tournament::Contender* Tournament::next_to_time() {
+  const Timings& first = champion_->timings;
+  const Timings& second = challenger_->timings;
+  if (has_enough(first) && has_enough(second)) {
+    end_duel();
+    return nullptr;
+  }
+  // The Thue-Morse sequence takes fair turns, and keeps in step with no cycle of launches.
+  bool is_challengers_turn = std::popcount(first.launches + second.launches) % 2 == 0;
+  if (has_enough(first) || has_enough(second)) {
+    is_challengers_turn = has_enough(first);
+  }
+  Contender* const next = is_challengers_turn ? challenger_ : champion_;
+  if (next->timings.launches >= next->timings.samples + most_reports_due) {
+    return nullptr;
+  }
+  ++next->timings.launches;
+  return next;
+}
+
+bool Tournament::has_enough(const Timings& timings) const {
+  const Rules& rules = rules_for(is_exact_);
+  return (timings.samples >= rules.samples && timings.total >= rules.time) ||
+         timings.samples >= rules.most_samples || timings.total >= rules.most_time;
+}
+
+double Tournament::score(const Timings& timings) const {
+  return is_exact_ ? timings.least : timings.geometric_mean();
+}
+
+void Tournament::end_duel() {
+  if (score(challenger_->timings) < score(champion_->timings) * rules_for(is_exact_).margin) {
+    champion_ = challenger_;
+  }
+  next_round();
+}
+
+void Tournament::next_round() {
+  stage_ = next_plan_ < plan_count_ ? Stage::wants_plan : Stage::decided;
+}
+
+}  // namespace weft
