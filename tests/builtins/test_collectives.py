@@ -1,0 +1,162 @@
+"""Sub-group and work-group functions, with short last sub-groups and with inactive lanes."""
+
+import numpy as np
+import pyopencl as cl
+import pytest
+
+from expressions import HEADER, INTEGERS, OPTIONS, TYPES, check, evaluate
+
+# No size of sub-group divides this size of group.
+GROUP = 75
+ITEMS = 2 * GROUP
+OPERATIONS = {
+    "add": np.add,
+    "min": np.minimum,
+    "max": np.maximum,
+    "mul": np.multiply,
+    "and": np.bitwise_and,
+    "or": np.bitwise_or,
+    "xor": np.bitwise_xor,
+}
+
+
+@pytest.fixture(scope="module")
+def lanes(device):
+    """The most lanes that a sub-group has."""
+    got = evaluate(device, {"get_max_sub_group_size()": "uint"}, group=GROUP, x=numbers("int"))
+    return int(got["get_max_sub_group_size()"][0])
+
+
+def numbers(name, count=ITEMS):
+    """Values whose sums and products are exact in any order."""
+    random = np.random.default_rng(0)
+    if name in INTEGERS:
+        return random.integers(0, 2**64, count, np.uint64).astype(TYPES[name]) | TYPES[name](1)
+    return random.choice([-2, -1, -1, -0.5, 0.5, 1, 1, 2], count).astype(TYPES[name])
+
+
+def runs(size):
+    """The global ids of each run of `size` work-items within a group."""
+    groups = np.arange(ITEMS).reshape(-1, GROUP)
+    return [group[start : start + size] for group in groups for start in range(0, GROUP, size)]
+
+
+def identity(operation, dtype):
+    limits = np.iinfo(dtype) if dtype.kind != "f" else None
+    extremes = {"min": limits.max, "max": limits.min} if limits else {"min": np.inf, "max": -np.inf}
+    return np.array([(extremes | {"mul": 1, "and": -1}).get(operation, 0)]).astype(dtype)
+
+
+def combinations(prefix, operation, x, teams):
+    """What a reduction and both scans give within each team of work-items; 0 outside any."""
+    total, inclusive, exclusive = np.zeros((3, x.size), x.dtype)
+    for team in (team for team in teams if team.size):
+        inclusive[team] = OPERATIONS[operation].accumulate(x[team], dtype=x.dtype)
+        exclusive[team] = np.concatenate([identity(operation, x.dtype), inclusive[team[:-1]]])
+        total[team] = inclusive[team[-1]]
+    kinds = {"reduce": total, "scan_inclusive": inclusive, "scan_exclusive": exclusive}
+    return {f"{prefix}_{kind}_{operation}(x)": values for kind, values in kinds.items()}
+
+
+def test_only_the_last_sub_group_is_short(device, lanes):
+    local = np.arange(ITEMS, dtype=np.uint32) % GROUP
+    sizes = np.concatenate([np.full(run.size, run.size, np.uint32) for run in runs(lanes)])
+    expected = {
+        "get_sub_group_id()": local // lanes,
+        "get_sub_group_local_id()": local % lanes,
+        "get_sub_group_size()": sizes,
+        "get_num_sub_groups()": np.full_like(local, -(-GROUP // lanes)),
+    }
+    check(device, expected, group=GROUP, x=local)
+
+
+@pytest.mark.parametrize("name", ["char", "ushort", "int", "ulong", "half", "float", "double"])
+def test_sub_groups_reduce_and_scan(device, lanes, name):
+    x, expected = numbers(name), {}
+    for operation in ("add", "min", "max"):
+        expected |= combinations("sub_group", operation, x, runs(lanes))
+    check(device, expected, group=GROUP, x=x)
+
+
+@pytest.mark.parametrize("name", ["uint", "long", "half", "float"])
+def test_work_groups_reduce_scan_and_broadcast(device, name):
+    x = numbers(name)
+    expected = {"work_group_broadcast(x, 70)": x[70::GROUP].repeat(GROUP)}
+    for operation in ("add", "min", "max"):
+        expected |= combinations("work_group", operation, x, runs(GROUP))
+    check(device, expected, group=GROUP, x=x)
+
+
+def test_work_groups_vote(device):
+    x = 4 * (np.arange(ITEMS) == ITEMS - 1).astype(np.int32)
+    in_last_group = (np.arange(ITEMS) >= GROUP).astype(np.int32)
+    expected = {"!!work_group_any(x)": in_last_group, "!work_group_all(4 - x)": in_last_group}
+    check(device, expected, group=GROUP, x=x)
+
+
+def check_under_divergence(device, expected, active, x):
+    guarded = {f"active ? {text} : 0": values for text, values in expected.items()}
+    check(device, guarded, group=GROUP, active=active.astype(np.int32), x=x)
+
+
+@pytest.mark.parametrize("name", ["short", "uint", "double"])
+def test_non_uniform_functions_combine_the_active_lanes(device, lanes, name):
+    x, active, expected = numbers(name), np.random.default_rng(1).random(ITEMS) < 0.6, {}
+    for operation in OPERATIONS if name in INTEGERS else ("add", "mul", "min", "max"):
+        teams = [run[active[run]] for run in runs(lanes)]
+        expected |= combinations("sub_group_non_uniform", operation, x, teams)
+        in_clusters = combinations("", operation, x, [run[active[run]] for run in runs(4)])
+        expected[f"sub_group_clustered_reduce_{operation}(x, 4)"] = next(iter(in_clusters.values()))
+    check_under_divergence(device, expected, active, x)
+
+
+def test_votes_and_ballots_see_the_active_lanes(device, lanes):
+    active, x = np.random.default_rng(1).random((2, ITEMS)) < [[0.3], [0.7]]
+    answers = {
+        "sub_group_elect()": lambda me, team: me == team[0],
+        "!!sub_group_non_uniform_all(x)": lambda me, team: x[team].all(),
+        "!!sub_group_non_uniform_any(x)": lambda me, team: x[team].any(),
+        "!!sub_group_non_uniform_all_equal(x)": lambda me, team: len(set(x[team])) == 1,
+        "sub_group_broadcast_first((int)i)": lambda me, team: team[0],
+        "sub_group_ballot(x).x": lambda me, team: (1 << team[x[team]] % GROUP % lanes).sum(),
+        "sub_group_ballot_bit_count(sub_group_ballot(x))": lambda me, team: x[team].sum(),
+        "sub_group_ballot_exclusive_scan(sub_group_ballot(1))": lambda me, team: (team < me).sum(),
+        "sub_group_ballot_find_msb(sub_group_ballot(1))": lambda me, team: team[-1] % GROUP % lanes,
+        "!!sub_group_non_uniform_reduce_logical_xor(x)": lambda me, team: x[team].sum() % 2,
+    }
+    expected = {text: np.zeros(ITEMS, np.uint32) for text in answers}
+    for team in (run[active[run]] for run in runs(lanes)):
+        for text, answer in answers.items():
+            expected[text][team] = [answer(me, team) for me in team]
+    check_under_divergence(device, expected, active, 6 * x.astype(np.int32))
+
+
+@pytest.mark.parametrize("name", ["float", "long"])
+def test_shuffles_take_values_from_other_lanes(device, lanes, name):
+    x = (np.arange(4 * lanes).reshape(4, lanes) * (2**32 + 2**12)).astype(TYPES[name])
+    lane = np.arange(lanes)
+    expected = {
+        "sub_group_broadcast(x, 2)": x[:, lane * 0 + 2],
+        "sub_group_shuffle(x, get_sub_group_local_id() / 2)": x[:, lane // 2],
+        "sub_group_shuffle_xor(x, 3)": x[:, lane ^ 3],
+        "sub_group_rotate(x, 3)": np.roll(x, -3, axis=1),
+        "sub_group_clustered_rotate(x, 1, 4)": np.roll(x.reshape(-1, 4), -1, axis=1),
+        "intel_sub_group_shuffle_down(x, -x, 3)": np.hstack([x, -x])[:, lane + 3],
+        "intel_sub_group_shuffle_up(-x, x, 3)": np.hstack([-x, x])[:, lane + lanes - 3],
+    }
+    expected = {text: values.ravel() for text, values in expected.items()}
+    check(device, expected, group=2 * lanes, x=x.ravel())
+
+
+def test_blocks_are_read_and_written_a_row_of_lanes_at_a_time(device, lanes):
+    source = """
+        kernel void k(global uint* from, global uint4* own, global uint* to, read_only image2d_t image) {
+          own[get_global_id(0)] = intel_sub_group_block_read4(from);
+          intel_sub_group_block_write2(to, intel_sub_group_block_read2(image, (int2)(8, 1)));
+        }"""
+    words = np.arange(4 * lanes, dtype=np.uint32).reshape(4, lanes)
+    image = cl.image_from_array(device.context, words, 1)
+    empty = np.zeros((lanes, 4), np.uint32), np.zeros((2, lanes), np.uint32)
+    _, own, to = device.call(device.kernel(HEADER + source, OPTIONS), lanes, lanes, words, *empty, image)
+    np.testing.assert_array_equal(own, words.T)
+    np.testing.assert_array_equal(to, words[1:3, np.minimum(np.arange(lanes) + 2, lanes - 1)])

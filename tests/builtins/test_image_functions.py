@@ -1,0 +1,223 @@
+"""Reading, filtering and writing images, against a sampler written with NumPy."""
+
+import itertools
+
+import numpy as np
+import pyopencl as cl
+import pytest
+
+from expressions import OPTIONS, awkward
+
+# The colour's components in the order of memory, and the stored channel that each component reads.
+ORDERS = {
+    "R": ("r", "r001"),
+    "A": ("a", "000a"),
+    "RG": ("rg", "rg01"),
+    "RA": ("ra", "r00a"),
+    "RGBA": ("rgba", "rgba"),
+    "BGRA": ("bgra", "rgba"),
+    "ARGB": ("argb", "rgba"),
+    "ABGR": ("abgr", "rgba"),
+    "INTENSITY": ("r", "rrrr"),
+    "LUMINANCE": ("r", "rrr1"),
+    "sRGBA": ("rgba", "rgba"),
+    "sBGRA": ("bgra", "rgba"),
+}
+# The type in memory, and the type and suffix of the functions.
+CHANNELS = {
+    "UNORM_INT8": ("uchar", "float", "f"),
+    "UNORM_INT16": ("ushort", "float", "f"),
+    "SNORM_INT8": ("char", "float", "f"),
+    "SNORM_INT16": ("short", "float", "f"),
+    "HALF_FLOAT": ("half", "float", "f"),
+    "FLOAT": ("float", "float", "f"),
+    "SIGNED_INT8": ("char", "int", "i"),
+    "SIGNED_INT16": ("short", "int", "i"),
+    "SIGNED_INT32": ("int", "int", "i"),
+    "UNSIGNED_INT8": ("uchar", "uint", "ui"),
+    "UNSIGNED_INT16": ("ushort", "uint", "ui"),
+    "UNSIGNED_INT32": ("uint", "uint", "ui"),
+}
+FORMATS = [
+    *(("RGBA", channel) for channel in CHANNELS),
+    *((order, "UNORM_INT8") for order in ORDERS if order != "RGBA"),
+    ("R", "SIGNED_INT16"),
+    ("RG", "FLOAT"),
+]
+WIDTH, HEIGHT = 37, 9
+
+
+def image_of(device, texels, order="RGBA", channel="FLOAT", is_array=False):
+    """`texels` is indexed by slice, row and column, as far as the image has them, then by channel."""
+    image_format = cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channel))
+    flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+    shape = texels.shape[-2::-1]
+    return cl.Image(device.context, flags, image_format, shape, hostbuf=texels, is_array=is_array)
+
+
+def decode(texels, order, channel):
+    values = texels.astype(np.float64)
+    if "NORM" in channel:
+        values = np.maximum(values / np.iinfo(texels.dtype).max, -1)
+    if order.startswith("s"):
+        curved = values[..., :3]
+        curved[:] = np.where(curved <= 0.04045, curved / 12.92, ((curved + 0.055) / 1.055) ** 2.4)
+    stored, read = ORDERS[order]
+    sources = dict(zip(stored, np.moveaxis(values, -1, 0))) | {"0": 0, "1": 1}
+    return np.stack(np.broadcast_arrays(*(sources[key] for key in read)), axis=-1)
+
+
+def encode(colors, order, channel, dtype):
+    """The channels that stand for colours, before they are rounded."""
+    values = colors[..., ["rgba".index(key) for key in ORDERS[order][0]]].astype(np.float64)
+    if "FLOAT" in channel:
+        return values.astype(dtype)
+    limits = np.iinfo(dtype)
+    if order.startswith("s"):
+        curved = np.clip(values[..., :3], 0, 1)
+        values[..., :3] = np.where(curved <= 0.0031308, 12.92 * curved, 1.055 * curved ** (1 / 2.4) - 0.055)
+    if "NORM" in channel:
+        values = np.nan_to_num(values * limits.max)
+    return np.clip(values, limits.min, limits.max)
+
+
+@pytest.mark.parametrize(("order", "channel"), FORMATS)
+def test_each_format_is_read_and_written(device, order, channel):
+    stored, color, suffix = CHANNELS[channel]
+    source = f"""
+        kernel void k(read_write image2d_t image, global {color}4* colors) {{
+          int2 at = (int2)(get_global_id(0), get_global_id(1));
+          {color}4 old = read_image{suffix}(image, at);
+          write_image{suffix}(image, at, colors[get_global_linear_id()]);
+          colors[get_global_linear_id()] = old;
+        }}"""
+    texels = awkward(stored, 0, HEIGHT * WIDTH * len(ORDERS[order][0])).reshape(HEIGHT, WIDTH, -1)
+    colors = awkward(color, 1, HEIGHT * WIDTH * 4).reshape(HEIGHT, WIDTH, 4)
+    if color == "float":
+        colors[1:] = np.random.default_rng(2).uniform(-1.1, 1.1, colors[1:].shape)
+    image = image_of(device, texels, order, channel)
+    (read,) = device.call(device.kernel(source, OPTIONS), (WIDTH, HEIGHT), None, image, colors)
+    expected = decode(texels, order, channel)
+    np.testing.assert_allclose(read, expected, rtol=1.5 * 2**-23 if "NORM" in channel else 0)
+    np.testing.assert_array_equal(read[abs(expected) == 1], expected[abs(expected) == 1])
+
+    cl.enqueue_copy(device.queue, texels, image, origin=(0, 0), region=(WIDTH, HEIGHT))
+    with np.errstate(over="ignore"):
+        expected = encode(colors, order, channel, texels.dtype)
+    np.testing.assert_allclose(texels, expected, rtol=0, atol=0.51 if "NORM" in channel else 0)
+
+
+def address(index, size, mode):
+    """Maps indices into an axis. -1 is the border."""
+    if mode == "REPEAT":
+        return index % size
+    if mode == "MIRRORED_REPEAT":
+        return np.minimum(index % (2 * size), 2 * size - 1 - index % (2 * size))
+    if mode == "CLAMP":
+        return np.where((index >= 0) & (index < size), index, -1)
+    return np.clip(index, 0, size - 1)
+
+
+def sample(texels, positions, mode, is_linear, is_array):
+    """Samples at positions in texels, given x first."""
+    axes = []
+    for axis, size in enumerate(texels.shape[-2::-1]):
+        u = positions[:, axis].astype(np.float64)
+        if is_array and axis == texels.ndim - 2:
+            axes.append([(np.clip(np.rint(u), 0, size - 1).astype(int), 1)])
+        elif is_linear:
+            first, share = np.floor(u - 0.5).astype(int), (u - 0.5) % 1
+            axes.append([(address(first, size, mode), 1 - share), (address(first + 1, size, mode), share)])
+        else:
+            axes.append([(address(np.floor(u).astype(int), size, mode), np.ones_like(u))])
+    bordered = np.pad(texels, [(0, 1)] * len(axes) + [(0, 0)])
+    total = 0
+    for corner in itertools.product(*axes):
+        weight = np.prod(np.broadcast_arrays(*(weight for _, weight in corner)), axis=0)
+        total = total + bordered[tuple(index for index, _ in corner[::-1])] * weight[:, None]
+    return total
+
+
+# Sizes are powers of two, so that normalising a coordinate does not round it.
+SHAPES = {
+    "image1d_t": ((16,), "x"),
+    "image1d_array_t": ((3, 16), "xy"),
+    "image2d_t": ((8, 16), "xy"),
+    "image2d_array_t": ((3, 8, 16), "xyzw"),
+    "image3d_t": ((4, 8, 16), "xyzw"),
+}
+MODES = ["CLAMP_TO_EDGE", "CLAMP", "REPEAT", "MIRRORED_REPEAT"]
+
+
+@pytest.mark.parametrize("filtering", ["NEAREST", "LINEAR"])
+@pytest.mark.parametrize("kind", SHAPES)
+def test_every_address_mode_samples_inside_and_outside(device, kind, filtering):
+    shape, components = SHAPES[kind]
+    is_array = "array" in kind
+    reads = [
+        f"""const sampler_t sampler{row} = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_{mode} | CLK_FILTER_{filtering};
+            out[{row} * get_global_size(0) + i] = read_imagef(image, sampler{row}, at[i].{components});"""
+        for row, mode in enumerate(MODES)
+    ]
+    kernel = device.kernel(f"""
+        kernel void k(read_only {kind} image, global const float4* at, global float4* out) {{
+          size_t i = get_global_id(0);
+          {" ".join(reads)}
+        }}""")
+    random = np.random.default_rng(0)
+    texels = random.random((*shape, 4), np.float32)
+    positions = (random.integers(-160, 160, (500, 4)) / 8 + 1 / 16).astype(np.float32)
+    positions[::2] %= 4
+    sizes = [*shape[::-1][: len(shape) - is_array], 1, 1, 1][:4]
+    image, out = image_of(device, texels, is_array=is_array), np.zeros((4, 500, 4), np.float32)
+    _, out = device.call(kernel, 500, None, image, positions / np.float32(sizes), out)
+    for mode, colors in zip(MODES, out):
+        expected = sample(texels, positions, mode, filtering == "LINEAR", is_array)
+        np.testing.assert_allclose(colors, expected, atol=1e-6, err_msg=mode)
+
+
+@pytest.mark.parametrize("mode", ["CLAMP_TO_EDGE", "CLAMP"])
+def test_a_sampler_argument_gives_the_edge_or_an_opaque_border(device, mode):
+    kernel = device.kernel("""
+        kernel void k(read_only image2d_t image, sampler_t sampler, global uint4* out) {
+          int x = get_global_id(0), y = get_global_id(1);
+          out[y * get_global_size(0) + x] = read_imageui(image, sampler, (int2)(x - 2, y - 2));
+        }""")
+    texels = awkward("uchar", 0, HEIGHT * WIDTH).reshape(HEIGHT, WIDTH, 1)
+    image = image_of(device, texels, "R", "UNSIGNED_INT8")
+    sampler = cl.Sampler(device.context, False, getattr(cl.addressing_mode, mode), cl.filter_mode.NEAREST)
+    out = np.zeros((HEIGHT + 4, WIDTH + 4, 4), np.uint32)
+    (out,) = device.call(kernel, (WIDTH + 4, HEIGHT + 4), None, image, sampler, out)
+    padded = np.pad(texels, [(2, 2), (2, 2), (0, 0)], "constant" if mode == "CLAMP" else "edge")
+    np.testing.assert_array_equal(out, decode(padded, "R", "UNSIGNED_INT8"))
+
+
+def test_wild_coordinates_reach_no_memory_outside_the_image(device):
+    source = """
+        kernel void k(read_only image2d_t in, write_only image2d_t out, global float2* at, global float4* colors) {
+          const sampler_t none = CLK_ADDRESS_NONE | CLK_FILTER_LINEAR;
+          const sampler_t repeat = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
+          size_t i = get_global_id(0);
+          int2 outside = as_int2(at[i]) | 0x4000;
+          colors[i] = read_imagef(in, none, at[i]) + read_imagef(in, repeat, at[i]) + read_imagef(in, outside);
+          write_imagef(out, outside, (float4)5);
+        }"""
+    texels = np.ones((HEIGHT, WIDTH, 4), np.float32)
+    images = image_of(device, texels), image_of(device, texels)
+    arrays = awkward("float", 0, 1000), np.zeros(2000, np.float32)
+    _, colors = device.call(device.kernel(source, OPTIONS), 500, None, *images, *arrays)
+    np.testing.assert_allclose(colors, 2, rtol=1e-5)
+    cl.enqueue_copy(device.queue, texels, images[1], origin=(0, 0), region=(WIDTH, HEIGHT))
+    assert (texels == 1).all()
+
+
+def test_queries_describe_the_image(device):
+    kernel = device.kernel("""
+        kernel void k(read_only image3d_t volume, write_only image2d_array_t layers, global int8* out) {
+          *out = (int8)(get_image_dim(volume), get_image_height(layers), (int)get_image_array_size(layers),
+                        get_image_channel_order(volume), get_image_channel_data_type(volume));
+        }""")
+    texels = np.zeros((3, 5, 7, 4), np.float32)
+    images = image_of(device, texels), image_of(device, texels, is_array=True)
+    (out,) = device.call(kernel, 1, 1, *images, np.ones(8, np.int32))
+    assert out.tolist() == [7, 5, 3, 0, 5, 3, cl.channel_order.RGBA, cl.channel_type.FLOAT]
