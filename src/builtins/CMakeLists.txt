@@ -66,3 +66,5 @@ weft_library(weft_builtins)
 target_sources(weft_builtins PRIVATE ${archive})
 target_compile_definitions(weft_builtins PRIVATE WEFT_ARCHIVE_FILE="${archive}")
 set_source_files_properties(library.cpp PROPERTIES OBJECT_DEPENDS ${archive})
+# ccache does not see the file that the assembler includes, and would return an old archive.
+set_target_properties(weft_builtins PROPERTIES CXX_COMPILER_LAUNCHER "")

@@ -91,7 +91,9 @@ def assert_identical(actual, expected, what):
     np.testing.assert_array_equal(actual, expected, what)
     if expected.dtype.kind == "f":
         numbers = ~np.isnan(expected)
-        np.testing.assert_array_equal(np.signbit(actual[numbers]), np.signbit(expected[numbers]), what)
+        np.testing.assert_array_equal(
+            np.signbit(actual[numbers]), np.signbit(expected[numbers]), what
+        )
 
 
 def check(device, expected, width=1, **arguments):

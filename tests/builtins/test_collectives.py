@@ -157,6 +157,8 @@ def test_blocks_are_read_and_written_a_row_of_lanes_at_a_time(device, lanes):
     words = np.arange(4 * lanes, dtype=np.uint32).reshape(4, lanes)
     image = cl.image_from_array(device.context, words, 1)
     empty = np.zeros((lanes, 4), np.uint32), np.zeros((2, lanes), np.uint32)
-    _, own, to = device.call(device.kernel(HEADER + source, OPTIONS), lanes, lanes, words, *empty, image)
+    _, own, to = device.call(
+        device.kernel(HEADER + source, OPTIONS), lanes, lanes, words, *empty, image
+    )
     np.testing.assert_array_equal(own, words.T)
     np.testing.assert_array_equal(to, words[1:3, np.minimum(np.arange(lanes) + 2, lanes - 1)])

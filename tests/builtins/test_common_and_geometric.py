@@ -46,7 +46,10 @@ def test_common_functions_are_accurate(device, name):
 def test_smoothstep_is_exact_at_its_edges_however_close(device):
     edge = np.abs(awkward("float", 0))
     edge = edge[(edge > 0) & (edge < 2.0**120)]
-    expected = {"smoothstep(0.0f, edge, edge)": edge / edge, "smoothstep(0.0f, edge, 0.0f)": edge * 0}
+    expected = {
+        "smoothstep(0.0f, edge, edge)": edge / edge,
+        "smoothstep(0.0f, edge, 0.0f)": edge * 0,
+    }
     check(device, expected, edge=edge)
 
 
@@ -93,4 +96,6 @@ def test_fast_geometry_is_within_8192_ulps_and_keeps_a_zero_vector(device):
     got = evaluate(device, {"fast_length(p)": ("float", 1), "fast_normalize(p)": "float"}, 3, p=p)
     length = np.sqrt((exact(p, 3) ** 2).sum(axis=1))
     assert ulps(got["fast_length(p)"], length).max() <= 8192
-    assert ulps(got["fast_normalize(p)"], p / np.where(length == 0, 1, length).repeat(3)).max() <= 8192
+    assert (
+        ulps(got["fast_normalize(p)"], p / np.where(length == 0, 1, length).repeat(3)).max() <= 8192
+    )

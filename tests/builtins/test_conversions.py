@@ -8,7 +8,13 @@ import pytest
 
 from expressions import FLOATS, HEADER, INTEGERS, TYPES, assert_identical, awkward, check, suffix
 
-TO_INTEGER = {"": math.trunc, "_rtz": math.trunc, "_rte": round, "_rtp": math.ceil, "_rtn": math.floor}
+TO_INTEGER = {
+    "": math.trunc,
+    "_rtz": math.trunc,
+    "_rte": round,
+    "_rtp": math.ceil,
+    "_rtn": math.floor,
+}
 MODES = ["", "_rte", "_rtz", "_rtp", "_rtn"]
 
 
@@ -17,13 +23,20 @@ def sources(name):
     centres = [2**power for power in (0, 7, 8, 11, 15, 16, 24, 31, 32, 53, 63, 64)] + [65504, 65520]
     if name in INTEGERS:
         limits = np.iinfo(TYPES[name])
-        near = [sign * (centre + step) for centre in centres for step in (-1, 0, 1, 3) for sign in (1, -1)]
+        near = [
+            sign * (centre + step)
+            for centre in centres
+            for step in (-1, 0, 1, 3)
+            for sign in (1, -1)
+        ]
         near = np.array([value for value in near if limits.min <= value <= limits.max], TYPES[name])
     else:
         ties = [2.0**-25, 1 + 2.0**-11, 1 + 2.0**-24, *(centre - 0.5 for centre in centres)]
         with np.errstate(over="ignore"):
             near = np.array([*centres, *ties], np.float64).astype(TYPES[name])
-            near = np.concatenate([near, np.nextafter(near, near * 2), np.nextafter(near, near.dtype.type(0))])
+            near = np.concatenate(
+                [near, np.nextafter(near, near * 2), np.nextafter(near, near.dtype.type(0))]
+            )
         near = np.concatenate([near, -near])
     return np.concatenate([near, awkward(name, 0, 480 - near.size)])
 
@@ -58,7 +71,9 @@ def test_conversions_to_integers_round_and_saturate(device, source):
     x = sources(source)
     modes = MODES if source in FLOATS else ["", "_rtp"]
     expected = {
-        f"convert_{name}_sat{mode}(x)": converted(x, name, mode) for name in INTEGERS for mode in modes
+        f"convert_{name}_sat{mode}(x)": converted(x, name, mode)
+        for name in INTEGERS
+        for mode in modes
     }
     check(device, expected, x=x)
 
@@ -77,7 +92,9 @@ def test_conversions_without_saturation_keep_values_in_range(device, source):
 @pytest.mark.parametrize("source", TYPES)
 def test_conversions_to_floats_round_once_in_the_given_direction(device, source):
     x = sources(source)
-    expected = {f"convert_{name}{mode}(x)": converted(x, name, mode) for name in FLOATS for mode in MODES}
+    expected = {
+        f"convert_{name}{mode}(x)": converted(x, name, mode) for name in FLOATS for mode in MODES
+    }
     check(device, expected, x=x)
 
 
@@ -85,7 +102,9 @@ def test_conversions_to_floats_round_once_in_the_given_direction(device, source)
 def test_half_storage_rounds_and_reads_back(device, source, width):
     x, n = sources(source), suffix(width)
     load = "x[i]" if width == 1 else f"vload{n}(i, x)"
-    stores = [f"vstore_half{n}{mode}({load}, i, h + {row * x.size});" for row, mode in enumerate(MODES)]
+    stores = [
+        f"vstore_half{n}{mode}({load}, i, h + {row * x.size});" for row, mode in enumerate(MODES)
+    ]
     kernel = device.kernel(f"""
         kernel void k(global {source}* x, global half* h, global float* back) {{
           size_t i = get_global_id(0);

@@ -49,7 +49,9 @@ WIDTH, HEIGHT = 37, 9
 
 def image_of(device, texels, order="RGBA", channel="FLOAT", is_array=False):
     """`texels` is indexed by slice, row and column, as far as the image has them, then by channel."""
-    image_format = cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channel))
+    image_format = cl.ImageFormat(
+        getattr(cl.channel_order, order), getattr(cl.channel_type, channel)
+    )
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
     shape = texels.shape[-2::-1]
     return cl.Image(device.context, flags, image_format, shape, hostbuf=texels, is_array=is_array)
@@ -75,7 +77,9 @@ def encode(colors, order, channel, dtype):
     limits = np.iinfo(dtype)
     if order.startswith("s"):
         curved = np.clip(values[..., :3], 0, 1)
-        values[..., :3] = np.where(curved <= 0.0031308, 12.92 * curved, 1.055 * curved ** (1 / 2.4) - 0.055)
+        values[..., :3] = np.where(
+            curved <= 0.0031308, 12.92 * curved, 1.055 * curved ** (1 / 2.4) - 0.055
+        )
     if "NORM" in channel:
         values = np.nan_to_num(values * limits.max)
     return np.clip(values, limits.min, limits.max)
@@ -127,7 +131,9 @@ def sample(texels, positions, mode, is_linear, is_array):
             axes.append([(np.clip(np.rint(u), 0, size - 1).astype(int), 1)])
         elif is_linear:
             first, share = np.floor(u - 0.5).astype(int), (u - 0.5) % 1
-            axes.append([(address(first, size, mode), 1 - share), (address(first + 1, size, mode), share)])
+            axes.append(
+                [(address(first, size, mode), 1 - share), (address(first + 1, size, mode), share)]
+            )
         else:
             axes.append([(address(np.floor(u).astype(int), size, mode), np.ones_like(u))])
     bordered = np.pad(texels, [(0, 1)] * len(axes) + [(0, 0)])
@@ -185,7 +191,9 @@ def test_a_sampler_argument_gives_the_edge_or_an_opaque_border(device, mode):
         }""")
     texels = awkward("uchar", 0, HEIGHT * WIDTH).reshape(HEIGHT, WIDTH, 1)
     image = image_of(device, texels, "R", "UNSIGNED_INT8")
-    sampler = cl.Sampler(device.context, False, getattr(cl.addressing_mode, mode), cl.filter_mode.NEAREST)
+    sampler = cl.Sampler(
+        device.context, False, getattr(cl.addressing_mode, mode), cl.filter_mode.NEAREST
+    )
     out = np.zeros((HEIGHT + 4, WIDTH + 4, 4), np.uint32)
     (out,) = device.call(kernel, (WIDTH + 4, HEIGHT + 4), None, image, sampler, out)
     padded = np.pad(texels, [(2, 2), (2, 2), (0, 0)], "constant" if mode == "CLAMP" else "edge")

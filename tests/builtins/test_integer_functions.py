@@ -71,9 +71,13 @@ def test_bit_fields_may_be_empty_or_whole(device, name):
     mask = (1 << count) - 1
     field = x >> offset & mask
     expected = {
-        "bitfield_insert(x, y, offset, count)": wrap(x & ~(mask << offset) | (y & mask) << offset, name),
+        "bitfield_insert(x, y, offset, count)": wrap(
+            x & ~(mask << offset) | (y & mask) << offset, name
+        ),
         "bitfield_extract_unsigned(x, offset, count)": wrap(field, unsigned_of(name)),
-        "bitfield_extract_signed(x, offset, count)": wrap(field - (field * 2 & mask + 1), signed_of(name)),
+        "bitfield_extract_signed(x, offset, count)": wrap(
+            field - (field * 2 & mask + 1), signed_of(name)
+        ),
     }
     check(device, expected, **inputs)
 

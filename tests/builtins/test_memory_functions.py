@@ -21,7 +21,9 @@ def test_a_dimension_may_be_a_variable_or_out_of_range(device):
     assert out.tolist() == [[15, 1, 1, 10, 8, 4, 2, 2], [22, 0, 1, 20, 6, 2, 3, 2], unused, unused]
 
 
-@pytest.mark.parametrize(("name", "width"), [("uchar", 3), ("float", 3), ("short", 8), ("long", 16)])
+@pytest.mark.parametrize(
+    ("name", "width"), [("uchar", 3), ("float", 3), ("short", 8), ("long", 16)]
+)
 def test_vector_access_needs_no_alignment_and_touches_no_neighbour(device, name, width):
     kernel = device.kernel(f"""
         kernel void k(global const {name}* from, global {name}* to) {{
