@@ -1,0 +1,119 @@
+"""Makes indexes in the patterns that a vectoriser tries to recognise, and near misses of them."""
+
+from kernelgen.dice import Dice
+from kernelgen.expressions import Constant, Expression, apply, convert
+from kernelgen.scope import Ids, Level, Number, Scope
+from kernelgen.storage import BUFFER_LENGTH, EXCHANGE, Array
+from kernelgen.types import CHAR, INT, UCHAR, UINT, USHORT
+
+# How many elements of each output belong to one work-item.
+SLOTS = 4
+
+
+class IndexMaker:
+    def __init__(self, dice: Dice, ids: Ids) -> None:
+        self.dice = dice
+        self.ids = ids
+        self._layouts: dict[Array, str] = {}
+
+    def number(self, scope: Scope, level: Level) -> Number:
+        allowed = [number for number in scope.numbers if number.level <= level]
+        finest = [number for number in allowed if number.level == level]
+        return self.dice.pick(finest if finest and self.dice.chance(0.6) else allowed)
+
+    def below(self, limit: int, scope: Scope, level: Level) -> Expression:
+        start = self.number(scope, level)
+        index, most = start.value, start.most
+        for _ in range(self.dice.pick([0, 1, 1, 1, 2, 3])):
+            index, most = self._transform(index, most, self.number(scope, level))
+            if most > 1 << 20:
+                index, most = apply("&", index, 4095), 4095
+        if most < limit:
+            # Some end at the array's last element, and some run backwards from it.
+            ending = self.dice.feature(at_start=6, at_end=1, backwards=1)
+            if ending == "backwards":
+                return apply("-", Constant(index.type, limit - 1), index)
+            return apply("+", index, limit - 1 - most) if ending == "at_end" else index
+        if self.dice.chance(0.3):
+            return apply("min", index, limit - 1)
+        return apply("%", index, limit) if limit & (limit - 1) else apply("&", index, limit - 1)
+
+    def _transform(self, index: Expression, most: int, other: Number) -> tuple[Expression, int]:
+        small = self.dice.pick([1, 1, 2, 2, 3, 4, 5, 8, 16, 17])
+        match self.dice.feature(
+            shifted=3, summed=3, strided=2, scaled=1, permuted=1, coarse=1, cyclic=1, clamped=1,
+            narrowed=1, retyped=1, odd=0.5,
+        ):  # fmt: skip
+            case "shifted":
+                return apply("+", index, small), most + small
+            case "summed":
+                return apply("+", index, other.value), most + other.most
+            case "strided":
+                return apply("*", index, small), most * small
+            case "scaled":
+                return apply("*", index, other.value), most * other.most
+            case "permuted":
+                mask = other.value if other.most < 32 and self.dice.chance(0.5) else small
+                return apply("^", index, mask), most | 31
+            case "coarse":
+                return apply(self.dice.pick(["/", ">>"]), index, min(small, 4)), most
+            case "cyclic":
+                return apply("%", index, apply("+", other.value, 1)), other.most
+            case "clamped":
+                moved = apply(self.dice.pick("+-"), convert(INT, index), small)
+                return apply("clamp", moved, 0, other.value), other.most
+            case "narrowed":
+                return self._wrapped(index, small)
+            case "retyped":
+                return convert(self.dice.pick([INT, UINT, self.ids.item.value.type]), index), most
+        return apply("|", apply("*", index, 2), 1), 2 * most + 1
+
+    def _wrapped(self, index: Expression, small: int) -> tuple[Expression, int]:
+        """Wraps around in a narrow type, a few lanes into the range."""
+        narrow, edge = self.dice.pick([(UCHAR, 256), (CHAR, 128), (USHORT, 65536)])
+        wrapped = convert(index.type, convert(narrow, apply("+", index, edge - small)))
+        if narrow == CHAR:
+            return apply("+", wrapped, 128), 255
+        return wrapped, edge - 1
+
+    def straying(self, scope: Scope, level: Level) -> tuple[Expression, Expression]:
+        """An index that leaves its buffer for some work-items, and the test that it does not."""
+        number = convert(UINT, self.below(BUFFER_LENGTH, scope, level))
+        small = self.dice.pick([1, 1, 2, 5, 16, 21])
+        match self.dice.feature(before_start=2, past_end=1, wrapping=1):
+            case "before_start":
+                index = apply("-", convert(self.dice.pick([INT, UINT]), number), small)
+                return index, apply(">=", number, small)
+            case "past_end":
+                index = apply("+", number, BUFFER_LENGTH - small)
+            case _:
+                index = apply("+", number, 2**32 - small)
+        return index, apply("<", index, BUFFER_LENGTH)
+
+    def is_interleaved(self, output: Array) -> bool:
+        return self._layout(output) == "interleaved"
+
+    def own(self, output: Array, slot: Expression) -> Expression:
+        """An element that no other work-item touches. `slot` is below SLOTS."""
+        item, items = self.ids.item.value, self.ids.items.value
+        match self._layout(output):
+            case "interleaved":
+                return apply("+", apply("*", item, SLOTS), slot)
+            case "reversed":
+                item = apply("-", apply("-", items, 1), item)
+            case "butterfly":
+                item, items = apply("^", item, 5), Constant(item.type, BUFFER_LENGTH // SLOTS)
+        return apply("+", apply("*", items, slot), item)
+
+    def in_tile(self, tile: Array, local: Expression) -> Expression:
+        """Groups share the one tile that is in global memory."""
+        if tile != EXCHANGE:
+            return local
+        assert self.ids.group and self.ids.group_size
+        return apply("+", apply("*", self.ids.group.value, self.ids.group_size.most), local)
+
+    def _layout(self, output: Array) -> str:
+        if output not in self._layouts:
+            layout = self.dice.feature(planar=3, interleaved=3, reversed=1, butterfly=1)
+            self._layouts[output] = layout
+        return self._layouts[output]

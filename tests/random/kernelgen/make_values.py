@@ -1,0 +1,266 @@
+"""Makes expressions and places. Each varies no more finely than the level that is asked for."""
+
+from kernelgen.dice import Dice
+from kernelgen.expressions import (
+    Conditional,
+    Constant,
+    Expression,
+    Query,
+    ShortCircuit,
+    VectorLiteral,
+    apply,
+    convert,
+)
+from kernelgen.make_indexes import SLOTS, IndexMaker
+from kernelgen.operators import COMPARISONS
+from kernelgen.places import EitherElement, Element, Place, Swizzle, Variable
+from kernelgen.scope import Level, Scope
+from kernelgen.storage import BUFFER_LENGTH, IN_RECORDS, INPUTS, OUTPUTS, RECORD_FIELDS, Array
+from kernelgen.types import DOUBLE, FLOAT, INT, UCHAR, UINT, ULONG, Type
+
+WRAPPING = ["+", "+", "+", "-", "*", "*", "^", "^", "&", "|", "<<"]
+INTEGER_BUILTINS = {
+    "min": 2, "max": 2, "rotate": 2, "add_sat": 2, "sub_sat": 2, "hadd": 2, "mul_hi": 2,
+    "popcount": 1, "clz": 1, "bitselect": 3,
+}  # fmt: skip
+FLOAT_BUILTINS = {"fmin": 2, "fmax": 2, "fabs": 1, "floor": 1, "rint": 1}
+
+
+def combine(operator: str, left: Expression, right: Expression) -> Expression:
+    """An operation that neither overflows nor is subject to C's promotions."""
+    type = left.type
+    if type.is_float:
+        return apply(operator, left, right)
+    working = type.unsigned if operator in WRAPPING else type
+    if type.width == 1 and type.bits < 32:
+        working = UINT if operator in WRAPPING else INT
+    return convert(type, apply(operator, convert(working, left), right))
+
+
+class ValueMaker:
+    def __init__(self, dice: Dice, indexes: IndexMaker, types: list[Type], generic: bool) -> None:
+        self.dice = dice
+        self.indexes = indexes
+        self.types = types  # The scalar types that this kernel works in.
+        self.generic = generic  # Whether it has the generic address space.
+
+    def value(self, type: Type, scope: Scope, level: Level, depth: int = 2) -> Expression:
+        if depth == 0 or self.dice.chance(0.15):
+            return self._leaf(type, scope, level)
+
+        def operand() -> Expression:
+            finer = level if self.dice.chance(0.8) else self.dice.pick(list(Level)[: level + 1])
+            return self.value(type, scope, finer, depth - 1)
+
+        integer = not type.is_float
+        match self.dice.feature(
+            arithmetic=8, shift=integer, division=0.7 * (type.element != "float"), builtin=1.5,
+            conversion=1.5, conditional=1, selection=0.5 * (type.width > 1 or type.bits >= 32),
+            fused=type.element == "float",
+        ):  # fmt: skip
+            case "arithmetic":
+                return combine(self.dice.pick(WRAPPING if integer else "+-*"), operand(), operand())
+            case "shift":
+                count = Constant(type, self.dice.randrange(type.bits))
+                return combine(">>", operand(), count if self.dice.chance(0.7) else operand())
+            case "division":
+                return self._division(operand(), operand())
+            case "builtin":
+                name, count = self.dice.pick(
+                    (INTEGER_BUILTINS if integer else FLOAT_BUILTINS).items()
+                )
+                return apply(name, *(operand() for _ in range(count)))
+            case "conversion":
+                source = self.dice.pick(self.types).times(type.width)
+                return convert(type, self.value(source, scope, level, depth - 1))
+            case "conditional":
+                return Conditional(type, self.condition(scope, level, 0), operand(), operand())
+            case "selection":
+                return apply("choose", operand(), operand(), operand(), operand())
+        return apply("fma", operand(), operand(), operand())
+
+    def _division(self, dividend: Expression, divisor: Expression) -> Expression:
+        type = dividend.type
+        if type.is_float:
+            # A float's quotient may be inexact, but a double's may not.
+            return apply("/", dividend, apply("+", apply("fabs", divisor), 1))
+        operator = self.dice.pick("/%")
+        if type.width == 1 and not type.is_signed and self.dice.chance(0.4):
+            divisor = combine("&", divisor, Constant(type, 3))
+            quotient = combine(operator, dividend, divisor)
+            return Conditional(type, apply("!=", divisor, 0), quotient, dividend)
+        if self.dice.chance(0.4):
+            return combine(operator, dividend, Constant(type, self.dice.pick([2, 3, 7, 10, 64])))
+        # An even divisor is never -1.
+        even = combine("<<", divisor, Constant(type, 2))
+        return combine(operator, dividend, combine("|", even, Constant(type, 2)))
+
+    def condition(self, scope: Scope, level: Level, depth: int = 1) -> Expression:
+        match self.dice.feature(bit=3, ordered=2, bounded=4, residue=1, both=2 * depth):
+            case "both":
+                levels = self.dice.sample([level, self.dice.pick(list(Level)[: level + 1])], 2)
+                left, right = (self.condition(scope, each, depth - 1) for each in levels)
+                return ShortCircuit(INT, self.dice.pick(["&&", "||"]), left, right)
+            case "bit":
+                bits = self.dice.pick([1, 2, 3, 4, 7, 16, 31, 256])
+                masked = apply("&", self.value(UINT, scope, level, 1), bits)
+                return apply(self.dice.pick(["==", "!="]), masked, 0)
+            case "ordered":
+                type = self.dice.pick(self.types)
+                left, right = (self.value(type, scope, level, depth) for _ in range(2))
+                return apply(self.dice.pick(COMPARISONS), left, right)
+            case "residue":
+                number = self.indexes.number(scope, level)
+                return apply("==", apply("%", number.value, self.dice.randint(2, 5)), 0)
+        number = self.indexes.number(scope, level)
+        bound: Expression | int = self.dice.pick([0, 1, self.dice.randint(0, number.most)])
+        if self.dice.chance(0.5):
+            bound = self.indexes.number(scope, min(level, Level.GROUP)).value
+        return apply(self.dice.pick(["<", "<", *COMPARISONS]), number.value, bound)
+
+    def below(self, limit: int, scope: Scope, level: Level) -> Expression:
+        """A number that is known, follows a pattern, or depends on data."""
+        level = self.dice.pick([level, level, Level.LAUNCH])
+        match self.dice.feature(known=1, patterned=3, scattered=1):
+            case "known":
+                return Constant(INT, self.dice.randrange(limit))
+            case "patterned":
+                return self.indexes.below(limit, scope, level)
+        return apply("%", self.value(UINT, scope, level, 0), limit)
+
+    def _leaf(self, type: Type, scope: Scope, level: Level) -> Expression:
+        variables = [v for v, varies in scope.variables if varies <= level]
+        fitting = [v for v in variables if v.type.width == type.width]
+        vectors = [v for v in variables if v.type.width > 1]
+        scalar, varying = type.width == 1, level == Level.ITEM
+        match self.dice.feature(
+            variable=8 * bool(fitting), literal=1.5, number=1.5 * scalar, load=3,
+            swizzle=3 * bool(vectors), vector=2 * (not scalar), raw_id=0.3 * (scalar and varying),
+            own=1.5 * (scalar and varying), neighbour=6 * (scalar and scope.tiles_are_shared),
+        ):  # fmt: skip
+            case "variable":
+                exact = [v for v in fitting if v.type == type]
+                return convert(type, self.dice.pick(exact * 4 + fitting))
+            case "number":
+                return convert(type, self.indexes.number(scope, level).value)
+            case "load":
+                return convert(type, self._load(type, scope, level))
+            case "swizzle":
+                vector = self.dice.pick(vectors)
+                components = self.dice.choices(range(vector.type.width), k=type.width)
+                swizzle = Swizzle(vector.type.times(type.width), vector, tuple(components))
+                return convert(type, swizzle)
+            case "vector":
+                count = self.dice.pick([1, type.width if type.width <= 4 else 2])
+                part = type.times(type.width // count if count > 1 else 1)
+                return VectorLiteral(
+                    type, tuple(self._leaf(part, scope, level) for _ in range(count))
+                )
+            case "raw_id":
+                return convert(type, Query(ULONG, f"get_global_id({self.dice.pick('0012')})"))
+            case "own":
+                return convert(type, self.own_element(scope))
+            case "neighbour" if level >= Level.GROUP:
+                return convert(type, self.neighbour(scope, level))
+        return self._literal(type)
+
+    def _literal(self, type: Type) -> Expression:
+        if type.is_float:
+            return Constant(type, self.dice.randint(-64, 64) / 8)
+        largest = 2 ** (type.bits - type.is_signed) - 1
+        value = self.dice.pick([1, 2, 3, 7, 31, largest, self.dice.randint(0, largest)])
+        return Constant(type, -value if type.is_signed and self.dice.chance(0.3) else value)
+
+    def _load(self, type: Type, scope: Scope, level: Level) -> Expression:
+        exact = [array for array in INPUTS if array.type == type.scalar.unsigned]
+        array = self.dice.pick(exact * 8 + [a for a in INPUTS if a.type in self.types])
+        assert array.type
+        if type.width > 1:
+            index = self.below(BUFFER_LENGTH // type.width, scope, level)
+            uses_vload = type.width == 3 or self.dice.chance(0.5)
+            return Element(array.type.times(type.width), array, index, uses_vload=uses_vload)
+        match self.dice.feature(plain=6, guarded=2, field=1):
+            case "guarded":
+                index, inside = self.indexes.straying(scope, level)
+                element = Element(array.type, array, index)
+                return Conditional(array.type, inside, element, self._literal(array.type))
+            case "field":
+                return self._field(IN_RECORDS, self.below(BUFFER_LENGTH, scope, level))
+        return Element(array.type, array, self.below(BUFFER_LENGTH, scope, level))
+
+    def _field(self, records: Array, index: Expression) -> Element:
+        field, type = self.dice.pick(RECORD_FIELDS.items())
+        return Element(type, records, index, field)
+
+    def neighbour(self, scope: Scope, level: Level) -> Element:
+        """Any work-item's slot in a tile."""
+        ids, tile = self.indexes.ids, self.dice.pick(scope.tiles)
+        assert ids.local and ids.group_size and tile.type
+        size, local = ids.group_size.value, ids.local.value
+        varying = level == Level.ITEM
+        match self.dice.feature(anywhere=2, mirrored=varying, adjacent=2 * varying):
+            case "mirrored":
+                local = apply("-", apply("-", size, 1), local)
+            case "adjacent":
+                moved = apply(self.dice.pick("+-"), convert(INT, local), self.dice.randint(1, 4))
+                local = apply("clamp", moved, 0, apply("-", size, 1))
+            case _:
+                local = apply("%", self.below(ids.group_size.most, scope, level), size)
+        return Element(tile.type, tile, self.indexes.in_tile(tile, local))
+
+    def own_element(self, scope: Scope) -> Element:
+        """Memory that this work-item alone may read and write."""
+        owns_tiles = bool(scope.tiles) and not scope.tiles_are_shared
+        match self.dice.feature(output=3, private=4 * bool(scope.private), tile=4 * owns_tiles):
+            case "private":
+                array = self.dice.pick(scope.private)
+                if array.type is None:
+                    return self._field(array, self.below(array.length, scope, Level.ITEM))
+                if array.type == UINT and self.dice.chance(0.1):
+                    return Element(UCHAR, array, self.below(4 * array.length, scope, Level.ITEM))
+                index = self.below(array.length, scope, Level.ITEM)
+            case "tile":
+                assert self.indexes.ids.local
+                array = self.dice.pick(scope.tiles)
+                index = self.indexes.in_tile(array, self.indexes.ids.local.value)
+            case _:
+                array = self.dice.pick(a for a in OUTPUTS if a.type in self.types)
+                slot = Constant(INT, self.dice.randrange(SLOTS))
+                fixed = self.dice.chance(0.8)
+                index = self.indexes.own(
+                    array, slot if fixed else self.below(SLOTS, scope, Level.ITEM)
+                )
+        assert array.type
+        return Element(array.type, array, index)
+
+    def memory_place(self, scope: Scope) -> Place:
+        element = self.own_element(scope)
+        array = element.array
+        match self.dice.feature(single=8, pointer=2, quad=2):
+            case "pointer":
+                other = self.own_element(scope)
+                reachable = self.generic or other.array.space == array.space
+                if other.type == element.type and reachable:
+                    condition = self.condition(scope, Level.ITEM, 0)
+                    return EitherElement(element.type, condition, element, other)
+            case "quad" if array in OUTPUTS and self.indexes.is_interleaved(array):
+                item = self.indexes.ids.item.value
+                return Element(element.type.times(SLOTS), array, item, "", self.dice.chance(0.5))
+        return element
+
+    def part_of(self, variable: Variable) -> Place:
+        """The variable or, of a vector, perhaps some components."""
+        width = variable.type.width
+        if width == 1 or self.dice.chance(0.7):
+            return variable
+        components = self.dice.sample(range(width), self.dice.pick([1, 2]))
+        return Swizzle(variable.type.times(len(components)), variable, tuple(components))
+
+
+def as_uint(value: Expression) -> Expression:
+    """Keeps as much of a scalar as is defined."""
+    if value.type in (FLOAT, DOUBLE):
+        return convert(UINT, convert(INT, apply("*", value, 4096)))
+    if value.type.bits == 64:
+        return convert(UINT, combine("^", value, apply(">>", value, 32)))
+    return convert(UINT, value)

@@ -1,0 +1,131 @@
+"""Expressions that can be assigned to: variables, components, elements and fields."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from kernelgen.expressions import Expression
+from kernelgen.machine import Machine
+from kernelgen.storage import Array
+from kernelgen.types import Mask, Values
+
+
+@dataclass(frozen=True)
+class Place(Expression):
+    @abstractmethod
+    def store(self, machine: Machine, mask: Mask, value: Values) -> None: ...
+
+    def assignment(self, value: Expression) -> str:
+        return f"{self} = {value}"
+
+
+@dataclass(frozen=True)
+class Variable(Place):
+    """A private variable, which starts as zero, or a scalar argument."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+    def evaluate(self, machine: Machine, mask: Mask) -> Values:
+        if self.name not in machine.variables:
+            machine.variables[self.name] = self.type.zeros(machine.count)
+        return machine.variables[self.name]
+
+    def store(self, machine: Machine, mask: Mask, value: Values) -> None:
+        machine.variables[self.name] = np.where(mask, value, self.evaluate(machine, mask))
+
+
+@dataclass(frozen=True)
+class Swizzle(Place):
+    vector: Variable
+    components: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"{self.vector}.s{''.join(f'{component:x}' for component in self.components)}"
+
+    def evaluate(self, machine: Machine, mask: Mask) -> Values:
+        rows = self.vector.evaluate(machine, mask)[list(self.components)]
+        return rows if self.type.width > 1 else rows.reshape(-1)
+
+    def store(self, machine: Machine, mask: Mask, value: Values) -> None:
+        whole = self.vector.evaluate(machine, mask).copy()
+        whole[list(self.components)] = value
+        self.vector.store(machine, mask, whole)
+
+
+@dataclass(frozen=True)
+class Element(Place):
+    """An element of an array, a vector of neighbouring ones, or one byte of a private array."""
+
+    array: Array
+    index: Expression
+    field: str = ""
+    uses_vload: bool = False
+
+    def __str__(self) -> str:
+        if self.uses_vload:
+            return f"vload{self.type.width}({self.index}, {self.array.name})"
+        if self.field:
+            return f"{self.array.name}[{self.index}].{self.field}"
+        if self.type != self.array.type:
+            return f"(({self.array.qualifiers} {self.type}*){self.array.name})[{self.index}]"
+        return f"{self.array.name}[{self.index}]"
+
+    def assignment(self, value: Expression) -> str:
+        if self.uses_vload:
+            return f"vstore{self.type.width}({value}, {self.index}, {self.array.name})"
+        return super().assignment(value)
+
+    def locate(
+        self, machine: Machine, mask: Mask, writes: bool, atomic: int = 0
+    ) -> tuple[Values, Values]:
+        """The memory, and the cells in it that the active work-items touch."""
+        memory = machine.contents(self.array)
+        length = self.array.length * memory.itemsize // self.type.dtype.itemsize
+        if self.field:
+            memory, length = memory[self.field], self.array.length
+        else:
+            memory = memory.view(self.type.dtype)
+        index = np.clip(self.index.evaluate(machine, mask).astype(np.int64), -1, length)
+        if self.type.width > 1:
+            index = index * self.type.width + np.arange(self.type.width)[:, None]
+        cells = machine.cells(self.array, index, length, mask)
+        machine.access(self.array, self.field, cells, mask, writes, atomic)
+        return memory, cells
+
+    def evaluate(self, machine: Machine, mask: Mask) -> Values:
+        memory, cells = self.locate(machine, mask, writes=False)
+        value = self.type.zeros(machine.count)
+        value[..., mask] = memory[cells]
+        return value
+
+    def store(self, machine: Machine, mask: Mask, value: Values) -> None:
+        memory, cells = self.locate(machine, mask, writes=True)
+        memory[cells] = value[..., mask]
+
+
+@dataclass(frozen=True)
+class EitherElement(Place):
+    """One of two elements, through a pointer: a generic one, if their address spaces differ."""
+
+    condition: Expression
+    yes: Element
+    no: Element
+
+    def __str__(self) -> str:
+        same_space = self.yes.array.space == self.no.array.space
+        cast = "" if same_space else f"(generic {self.type}*)"
+        return f"(*({self.condition} ? {cast}&{self.yes} : {cast}&{self.no}))"
+
+    def evaluate(self, machine: Machine, mask: Mask) -> Values:
+        holds = self.condition.evaluate(machine, mask) != 0
+        yes = self.yes.evaluate(machine, mask & holds)
+        return np.where(holds, yes, self.no.evaluate(machine, mask & ~holds))
+
+    def store(self, machine: Machine, mask: Mask, value: Values) -> None:
+        holds = self.condition.evaluate(machine, mask) != 0
+        self.yes.store(machine, mask & holds, value)
+        self.no.store(machine, mask & ~holds, value)

@@ -1,0 +1,137 @@
+"""The variants of a kernel that Weft can be made to use, and processes that try cases on them."""
+
+import os
+import pickle
+import re
+import select
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kernelgen.case import Case, canonical, digest_of
+from kernelgen.storage import ARGUMENTS, first_contents
+from kernelgen.types import Values
+
+LAUNCHER = Path(__file__).with_name("launcher.py")
+PLANS = 4
+PATIENCE_SECONDS = 60
+FLAGS_NEEDED = {"sse4": "sse4_2", "avx2": "avx2", "avx512": "avx512vl", "neon": "asimd"}
+
+
+def cpu_variants() -> list[str]:
+    """Names such as avx2-quick and avx2-tuned1. The first is width 1."""
+    flags = Path("/proc/cpuinfo").read_text().split()
+    sets = [name for name, flag in FLAGS_NEEDED.items() if flag in flags][::-1]
+    tiers = ["quick", *(f"tuned{plan}" for plan in range(PLANS))]
+    return [f"{sets[0]}-scalar", *(f"{name}-{tier}" for name in sets for tier in tiers)]
+
+
+def settings_of(variant: str) -> dict[str, str]:
+    target, tier = variant.split("-")
+    settings = {"WEFT_TIER": tier.rstrip("0123456789"), "WEFT_PLAN": re.sub(r"\D", "", tier)}
+    return settings if target == "gpu" else {**settings, "WEFT_ISA": target}
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str  # Shrinking keeps this the same.
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.kind}\n{self.detail}".strip()
+
+
+def request_for(case: Case) -> dict[str, Any]:
+    arguments: list[tuple[str, object]] = []
+    for argument in case.arguments:
+        if isinstance(argument, int):
+            arguments.append(("scalar", argument))
+        elif (array := ARGUMENTS[argument]).space == "local":
+            arguments.append(("local", array.length * array.dtype.itemsize))
+        else:
+            arguments.append(("buffer", first_contents(array).tobytes()))
+    return {
+        "source": case.source,
+        "options": case.options,
+        "arguments": arguments,
+        **vars(case.range),
+    }
+
+
+def differences(name: str, got: Values, right: Values | None) -> str:
+    if right is None:
+        return f"{name} differs"
+    wrong = np.flatnonzero((canonical(got) != canonical(right)).any(axis=1))
+    shown = [f"{name}[{index}] is {got[index]}, not {right[index]}" for index in wrong[:4]]
+    return "\n".join([*shown, f"{wrong.size} wrong in {name}: {wrong[:24].tolist()}"])
+
+
+class Variant:
+    """Weft under one choice of settings. The process starts when needed, and again after a crash."""
+
+    def __init__(self, name: str, library: Path, settings: dict[str, str]) -> None:
+        self.name = name
+        loader = {"OCL_ICD_VENDORS": str(library), "OCL_ICD_FILENAMES": str(library)}
+        self._environment = {**os.environ, **loader, **settings, **settings_of(name)}
+        self._environment["WEFT_LOG"] = "error"
+        self._process: subprocess.Popen[bytes] | None = None
+        self._messages = tempfile.TemporaryFile("a+b", buffering=0)
+
+    def close(self) -> None:
+        if self._process:
+            with self._process as process:
+                process.kill()
+        self._process = None
+
+    def outputs(self, case: Case) -> dict[str, Values] | Fault:
+        reply = self._ask(request_for(case))
+        if isinstance(reply, Fault):
+            return reply
+        return {
+            name: np.frombuffer(reply[case.arguments.index(name)], ARGUMENTS[name].dtype)
+            for name in case.digests
+        }
+
+    def check(self, case: Case) -> Fault | None:
+        outputs = self.outputs(case)
+        if isinstance(outputs, Fault):
+            return outputs
+        wrong = [name for name, got in outputs.items() if digest_of(got) != case.digests[name]]
+        details = [differences(name, outputs[name], case.right.get(name)) for name in wrong]
+        return Fault("wrong result", "\n".join(details)) if wrong else None
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        device = "gpu" if self.name.startswith("gpu") else "cpu"
+        command = [sys.executable, "-IS", str(LAUNCHER), device]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=self._messages, env=self._environment
+        )
+
+    def _ask(self, request: dict[str, Any]) -> dict[int, bytes] | Fault:
+        process = self._process = self._process or self._start()
+        assert process.stdin and process.stdout
+        self._messages.truncate(0)
+        try:
+            pickle.dump(request, process.stdin)
+            process.stdin.flush()
+            if not select.select([process.stdout], [], [], PATIENCE_SECONDS)[0]:
+                self.close()
+                return Fault("no end")
+            reply: dict[int, bytes] | str = pickle.load(process.stdout)
+        except (EOFError, BrokenPipeError):
+            status = process.wait()
+            self._process = None
+            return Fault(f"crash with status {status}", self._read_messages())
+        if isinstance(reply, str):
+            return Fault(re.sub(r"\d+:", "", reply.partition("\n")[0]), self._read_messages())
+        return reply
+
+    def _read_messages(self) -> str:
+        self._messages.seek(0)
+        return self._messages.read(2000).decode(errors="replace")
