@@ -26,7 +26,7 @@ USES: dict[str, list[str]] = {
     "compiler/analysis": ["compiler/ir"],
     **{name: ["compiler/analysis"] for name in PASSES},
     "compiler/lower": ["compiler/sanitize", "builtins"],
-    "compiler/frontend": PASSES,
+    "compiler/frontend": ["compiler/spirv"],
     "compiler/spirv": PASSES,
     "compiler/targets": PASSES,
     "tools/compiler": ["compiler/frontend", "compiler/spirv", "compiler/targets"],

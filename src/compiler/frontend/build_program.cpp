@@ -1,0 +1,148 @@
+// Translates each input, links them, and describes the kernels of the result.
+#include "compiler/frontend/build_program.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DiagnosticHandler.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "compiler/frontend/compile_source.hpp"
+#include "compiler/frontend/record_options.hpp"
+#include "compiler/frontend/signatures.hpp"
+#include "compiler/ir/dump.hpp"
+#include "compiler/lower/check_program.hpp"
+#include "compiler/lower/program_variables.hpp"
+#if __has_include("compiler/spirv/read.hpp")
+#include "compiler/spirv/read.hpp"
+#endif
+
+namespace weft {
+namespace {
+
+using OwnedModule = std::unique_ptr<llvm::Module>;
+
+/// Sends the linker's complaints to the build log. LLVM's own handler would exit.
+class LogDiagnostics : public llvm::DiagnosticHandler {
+ public:
+  explicit LogDiagnostics(std::string& log) : log_(log) {}
+
+  bool handleDiagnostics(const llvm::DiagnosticInfo& info) override {
+    llvm::DiagnosticPrinterRawOStream printer(log_);
+    log_ << llvm::LLVMContext::getDiagnosticMessagePrefix(info.getSeverity()) << ": ";
+    info.print(printer);
+    log_ << '\n';
+    return true;
+  }
+
+ private:
+  llvm::raw_string_ostream log_;
+};
+
+void log_error(llvm::Error error, BuildReply& reply) {
+  const std::string text = llvm::toString(std::move(error));
+  reply.log += (text.find("error: ") == std::string::npos ? "error: " : "") + text + '\n';
+}
+
+llvm::Expected<OwnedModule> read_ir(llvm::StringRef ir, llvm::LLVMContext& context) {
+  llvm::Expected<OwnedModule> module = llvm::parseBitcodeFile({ir, "program"}, context);
+  if (module && llvm::verifyModule(**module)) {
+    return llvm::createStringError("the program binary holds invalid code");
+  }
+  return module;
+}
+
+llvm::Expected<OwnedModule> read_spirv(llvm::StringRef il, const BuildRequest& request,
+                                       llvm::LLVMContext& context) {
+#if __has_include("compiler/spirv/read.hpp")
+  return spirv::read(il, request.constants, context);
+#else
+  (void)il, (void)request, (void)context;
+  return llvm::createStringError("SPIR-V cannot be read");
+#endif
+}
+
+/// Null on failure, for the reason in the log.
+OwnedModule translate(llvm::StringRef input, const BuildRequest& request,
+                      llvm::LLVMContext& context, BuildReply& reply) {
+  if (request.input_kind == InputKind::source) {
+    return compile_source(input, request, context, reply);
+  }
+  llvm::Expected<OwnedModule> module = request.input_kind == InputKind::spirv
+                                           ? read_spirv(input, request, context)
+                                           : read_ir(input, context);
+  if (!module) {
+    log_error(module.takeError(), reply);
+    return nullptr;
+  }
+  return std::move(*module);
+}
+
+OwnedModule translate_and_link(const BuildRequest& request, llvm::LLVMContext& context,
+                               BuildReply& reply) {
+  OwnedModule program;
+  for (const std::string_view input : request.inputs) {
+    OwnedModule part = translate(input, request, context, reply);
+    if (!part) {
+      return nullptr;
+    }
+    // The spec lets a linker leave its math options unused, and each part has recorded its own.
+    if (request.input_kind != InputKind::ir) {
+      record_options(*part, request);
+    }
+    if (!program) {
+      program = std::move(part);
+    } else if (llvm::Linker::linkModules(*program, std::move(part))) {
+      return nullptr;
+    }
+  }
+  return program;
+}
+
+llvm::Error describe_executable(const llvm::Module& program, Module& module) {
+  if (llvm::Error error = check_program(program)) {
+    return error;
+  }
+  module.variable_bytes = program_variable_bytes(program);
+  module.unoptimized = is_unoptimized(program);
+  return describe_kernels(program).moveInto(module.kernels);
+}
+
+std::string write_ir(const llvm::Module& program) {
+  // WriteBitcodeToFile would add a symbol table, which only native linkers read.
+  llvm::SmallVector<char, 0> bytes;
+  llvm::BitcodeWriter writer(bytes);
+  writer.writeModule(program);
+  writer.writeStrtab();
+  return {bytes.data(), bytes.size()};
+}
+
+}  // namespace
+
+BuildReply build_program(const BuildRequest& request) {
+  BuildReply reply;
+  llvm::LLVMContext context;
+  context.setDiagnosticHandler(std::make_unique<LogDiagnostics>(reply.log));
+
+  const OwnedModule program = translate_and_link(request, context, reply);
+  if (!program) {
+    return reply;
+  }
+  dump_stage(*program, "program");
+  Module module{.type = request.result};
+  if (module.type == ModuleType::executable) {
+    if (llvm::Error error = describe_executable(*program, module)) {
+      log_error(std::move(error), reply);
+      return reply;
+    }
+  }
+  module.ir = write_ir(*program);
+  reply.module = std::move(module);
+  return reply;
+}
+
+}  // namespace weft

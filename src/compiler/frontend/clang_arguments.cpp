@@ -1,0 +1,125 @@
+// Builds Clang's command line. The shim that offers OpenCL C 3.1 on Clang's 3.0 is all here.
+#include "compiler/frontend/clang_arguments.hpp"
+
+#include "compiler/frontend/source_files.hpp"
+#include "contract/features.hpp"
+#include "contract/limits.hpp"
+
+namespace weft {
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+constexpr const char* fixed_arguments[] = {
+    "-triple=spir64-unknown-unknown",
+    "-xcl",
+    // No pass runs here. Below -O1, Clang would leave out lifetimes and `inline` functions' bodies.
+    "-O2",
+    // Kernels often read one type through a pointer to another, and other compilers let them.
+    "-relaxed-aliasing",
+    "-ffp-contract=on",
+    "-cl-kernel-arg-info",
+    "-fdeclare-opencl-builtins",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-ferror-limit",
+    "20",
+    "-D__OPENCL_VERSION__=310",
+    "-DCL_VERSION_3_1=310",
+    "-D__IMAGE_SUPPORT__=1",
+    // Programs take these to mean that they are being compiled ahead of time for another vendor.
+    "-U__SPIR__",
+    "-U__SPIR64__",
+    // Clang has made errors of these mistakes, which programs in use still hold.
+    "-Wno-error=int-conversion",
+    "-Wno-error=implicit-int",
+    "-Wno-error=incompatible-pointer-types",
+    // It knows neither every extension that the device has, nor printf's newest modifiers.
+    "-Wno-ignored-pragmas",
+    "-Wno-format",
+};
+
+struct Passed {
+  bool BuildOptions::* option;
+  const char* argument;
+};
+
+constexpr Passed passed_options[] = {
+    {&BuildOptions::single_precision_constants, "-cl-single-precision-constant"},
+    {&BuildOptions::denormals_are_zero, "-fdenormal-fp-math-f32=preserve-sign"},
+    {&BuildOptions::correctly_rounded, "-cl-fp32-correctly-rounded-divide-sqrt"},
+    {&BuildOptions::mad_enable, "-cl-mad-enable"},
+    {&BuildOptions::no_signed_zeros, "-cl-no-signed-zeros"},
+    {&BuildOptions::unsafe_math, "-cl-unsafe-math-optimizations"},
+    {&BuildOptions::unsafe_math, "-ffp-contract=fast"},
+    {&BuildOptions::finite_math, "-cl-finite-math-only"},
+    {&BuildOptions::fast_relaxed_math, "-cl-fast-relaxed-math"},
+    {&BuildOptions::uniform_groups, "-cl-uniform-work-group-size"},
+    {&BuildOptions::line_tables, "-debug-info-kind=line-tables-only"},
+    {&BuildOptions::line_tables, "-dwarf-version=5"},
+    {&BuildOptions::line_tables, "-gembed-source"},
+    {&BuildOptions::debug_info, "-debug-info-kind=standalone"},
+};
+
+/// In the order of Language.
+constexpr const char* clang_standards[] = {"CL1.0", "CL1.1", "CL1.2",    "CL2.0",
+                                           "CL3.0", "CL3.0", "CLC++1.0", "CLC++2021"};
+
+void add_language(Language language, Arguments& arguments) {
+  arguments.push_back(std::string("-cl-std=") + clang_standards[static_cast<int>(language)]);
+  if (language == Language::c_3_1) {
+    arguments.insert(arguments.end(), {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"});
+  }
+}
+
+/// -cl-ext tells Clang what to allow. It defines macros only for the names that it knows.
+void add_features(const BuildRequest& request, Arguments& arguments) {
+  const Language language = request.options.language;
+  const bool has_feature_macros = language >= Language::c_2_0;
+  std::string allowed = "-cl-ext=-all";
+  for (const FeatureKind kind : {FeatureKind::language_extension, FeatureKind::language_feature}) {
+    for (const Feature& feature : features_of(request.device, kind)) {
+      allowed += std::string(",+") + feature.name;
+      if (kind == FeatureKind::language_extension || has_feature_macros) {
+        arguments.push_back(std::string("-D") + feature.name + "=1");
+      }
+    }
+  }
+  arguments.push_back(allowed);
+}
+
+void add_source_options(const BuildRequest& request, Arguments& arguments) {
+  // Embedded headers seem to lie in the working directory, and come before those of -I.
+  if (!request.headers.empty()) {
+    arguments.emplace_back("-I.");
+  }
+  const Arguments& given = request.options.source_options;
+  arguments.insert(arguments.end(), given.begin(), given.end());
+  arguments.emplace_back("-I.");
+}
+
+}  // namespace
+
+std::vector<std::string> clang_arguments(const BuildRequest& request) {
+  Arguments arguments(std::begin(fixed_arguments), std::end(fixed_arguments));
+  arguments.insert(arguments.end(), {"-fbracket-depth", std::to_string(max_nesting)});
+  add_language(request.options.language, arguments);
+  add_features(request, arguments);
+  for (const Passed& passed : passed_options) {
+    if (request.options.*passed.option) {
+      arguments.emplace_back(passed.argument);
+    }
+  }
+  if (!request.source_path.empty()) {
+    arguments.push_back("-fdebug-prefix-map=" + std::string(source_name) + "=" +
+                        request.source_path);
+  }
+  for (const BuiltinHeader& header : builtin_headers()) {
+    arguments.insert(arguments.end(), {"-include", header.path});
+  }
+  add_source_options(request, arguments);
+  arguments.emplace_back(source_name);
+  return arguments;
+}
+
+}  // namespace weft

@@ -1,0 +1,119 @@
+// Drives Clang as far as IR generation, leaving out its back end.
+#include "compiler/frontend/compile_source.hpp"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/ErrorHandling.h>
+
+#include "compiler/frontend/clang_arguments.hpp"
+#include "compiler/frontend/source_files.hpp"
+#include "contract/limits.hpp"
+
+namespace weft {
+namespace {
+
+/// Notices macros that make a build unfit for the cache, and macros that expand without end.
+class WatchMacros : public clang::PPCallbacks {
+ public:
+  explicit WatchMacros(BuildReply& reply) : reply_(reply) {}
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    const clang::MacroInfo& macro = *definition.getMacroInfo();
+    if (macro.isBuiltinMacro()) {
+      const llvm::StringRef text = name.getIdentifierInfo()->getName();
+      reply_.depends_on_time |= text == "__DATE__" || text.starts_with("__TIME");
+    }
+    // Clang cannot be stopped half way. The process ends, and the message becomes the build log.
+    tokens_ += macro.getNumTokens();
+    if (tokens_ > max_macro_tokens) {
+      llvm::reportFatalUsageError("the source's macros expand to more than " +
+                                  llvm::Twine(max_macro_tokens) + " tokens, which is the limit");
+    }
+  }
+
+ private:
+  BuildReply& reply_;
+  std::uint64_t tokens_ = 0;
+};
+
+class GenerateIr : public clang::ASTFrontendAction {
+ public:
+  GenerateIr(llvm::LLVMContext& context, BuildReply& reply) : context_(context), reply_(reply) {}
+
+  std::unique_ptr<llvm::Module> take_module() { return std::move(module_); }
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
+                                                        llvm::StringRef name) override {
+    clang.getPreprocessor().addPPCallbacks(std::make_unique<WatchMacros>(reply_));
+    std::unique_ptr<clang::CodeGenerator> generator =
+        clang::CreateLLVMCodeGen(clang, name, context_);
+    generator_ = generator.get();
+    return generator;
+  }
+
+  void EndSourceFileAction() override { module_ = generator_->ReleaseModule(); }
+
+  llvm::LLVMContext& context_;
+  BuildReply& reply_;
+  clang::CodeGenerator* generator_ = nullptr;
+  std::unique_ptr<llvm::Module> module_;
+};
+
+/// Null if Clang refuses the arguments.
+std::shared_ptr<clang::CompilerInvocation> make_invocation(const BuildRequest& request,
+                                                           llvm::raw_ostream& log) {
+  const std::vector<std::string> arguments = clang_arguments(request);
+  std::vector<const char*> pointers;
+  pointers.reserve(arguments.size());
+  for (const std::string& argument : arguments) {
+    pointers.push_back(argument.c_str());
+  }
+  clang::DiagnosticOptions options;
+  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), options,
+                                       new clang::TextDiagnosticPrinter(log, options));
+  auto invocation = std::make_shared<clang::CompilerInvocation>();
+  const bool accepted =
+      clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, diagnostics);
+  return accepted ? invocation : nullptr;
+}
+
+/// C99 expects an `inline` function to have its real definition elsewhere, and kernels give none.
+void keep_inline_definitions(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.hasAvailableExternallyLinkage()) {
+      function.setLinkage(llvm::GlobalValue::InternalLinkage);
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> compile_source(llvm::StringRef source, const BuildRequest& request,
+                                             llvm::LLVMContext& context, BuildReply& reply) {
+  llvm::raw_string_ostream log(reply.log);
+  std::shared_ptr<clang::CompilerInvocation> invocation = make_invocation(request, log);
+  if (!invocation) {
+    return nullptr;
+  }
+  clang::CompilerInstance clang(std::move(invocation));
+  clang.setVirtualFileSystem(source_files(source, request.headers, reply.dependencies));
+  clang.createDiagnostics(new clang::TextDiagnosticPrinter(log, clang.getDiagnosticOpts()));
+  clang.setVerboseOutputStream(log);
+
+  GenerateIr action(context, reply);
+  if (!clang.ExecuteAction(action)) {
+    return nullptr;
+  }
+  std::unique_ptr<llvm::Module> module = action.take_module();
+  if (module) {
+    keep_inline_definitions(*module);
+  }
+  return module;
+}
+
+}  // namespace weft

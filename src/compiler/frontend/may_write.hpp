@@ -1,0 +1,12 @@
+// Decides whether a kernel can write through a pointer argument. `const` does not say: it is often
+// left out, and may be cast away.
+#pragma once
+
+#include <llvm/IR/Argument.h>
+
+namespace weft {
+
+/// Errs towards true. Works on unoptimised IR, where every pointer passes through a variable.
+bool may_write_through(const llvm::Argument& pointer);
+
+}  // namespace weft

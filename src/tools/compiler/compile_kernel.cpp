@@ -1,0 +1,40 @@
+// Lowers a kernel and hands it to its target.
+#include "tools/compiler/compile_kernel.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/ir/dump.hpp"
+#include "compiler/lower/lower_kernel.hpp"
+#include "compiler/targets/cpu/compile.hpp"
+#include "compiler/targets/nvptx/compile.hpp"
+#include "support/settings.hpp"
+
+namespace weft {
+
+llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job) {
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(job.output == Output::loadable && setting(Setting::dump).empty());
+
+  llvm::Expected<std::unique_ptr<llvm::Module>> program =
+      llvm::getLazyBitcodeModule({ir, "program"}, context);
+  if (!program) {
+    return program.takeError();
+  }
+  llvm::Expected<llvm::Function*> kernel = lower_kernel(**program, job);
+  if (!kernel) {
+    return kernel.takeError();
+  }
+  dump_stage(**program, "lowered");
+
+  std::vector<std::string> strings = printf_strings(**program);
+  llvm::Expected<KernelCode> code = job.target.kind == DeviceKind::cpu
+                                        ? cpu::compile(**kernel, job)
+                                        : nvptx::compile(**kernel, job);
+  if (code) {
+    code->printf_strings = std::move(strings);
+  }
+  return code;
+}
+
+}  // namespace weft

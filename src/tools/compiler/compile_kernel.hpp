@@ -1,0 +1,14 @@
+// The kernel stage: from a module's IR to the code of one variant of one kernel.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+#include "compiler/targets/job.hpp"
+
+namespace weft {
+
+/// Reads only those functions of `ir` that the kernel reaches.
+llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job);
+
+}  // namespace weft
