@@ -56,7 +56,7 @@ def test_no_update_of_a_float_is_lost(device, name):
     [
         "ticket = atomic_inc(counter)",
         "do ticket = *counter; while (atomic_cmpxchg(counter, ticket, ticket + 1) != ticket)",
-        "while (!atomic_compare_exchange_weak((volatile atomic_uint*)counter, &ticket, ticket + 1))",
+        "while (!atomic_compare_exchange_weak((atomic_uint*)counter, &ticket, ticket + 1))",
     ],
     ids=["inc", "cmpxchg", "compare_exchange"],
 )

@@ -150,7 +150,8 @@ def test_shuffles_take_values_from_other_lanes(device, lanes, name):
 
 def test_blocks_are_read_and_written_a_row_of_lanes_at_a_time(device, lanes):
     source = """
-        kernel void k(global uint* from, global uint4* own, global uint* to, read_only image2d_t image) {
+        kernel void k(global uint* from, global uint4* own, global uint* to,
+                      read_only image2d_t image) {
           own[get_global_id(0)] = intel_sub_group_block_read4(from);
           intel_sub_group_block_write2(to, intel_sub_group_block_read2(image, (int2)(8, 1)));
         }"""

@@ -48,7 +48,7 @@ WIDTH, HEIGHT = 37, 9
 
 
 def image_of(device, texels, order="RGBA", channel="FLOAT", is_array=False):
-    """`texels` is indexed by slice, row and column, as far as the image has them, then by channel."""
+    """`texels` is indexed by slice, row and column, where the image has them, then by channel."""
     image_format = cl.ImageFormat(
         getattr(cl.channel_order, order), getattr(cl.channel_type, channel)
     )
@@ -161,8 +161,10 @@ def test_every_address_mode_samples_inside_and_outside(device, kind, filtering):
     shape, components = SHAPES[kind]
     is_array = "array" in kind
     reads = [
-        f"""const sampler_t sampler{row} = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_{mode} | CLK_FILTER_{filtering};
-            out[{row} * get_global_size(0) + i] = read_imagef(image, sampler{row}, at[i].{components});"""
+        f"""const sampler_t sampler{row} =
+                CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_{mode} | CLK_FILTER_{filtering};
+            out[{row} * get_global_size(0) + i] =
+                read_imagef(image, sampler{row}, at[i].{components});"""
         for row, mode in enumerate(MODES)
     ]
     kernel = device.kernel(f"""
@@ -202,12 +204,15 @@ def test_a_sampler_argument_gives_the_edge_or_an_opaque_border(device, mode):
 
 def test_wild_coordinates_reach_no_memory_outside_the_image(device):
     source = """
-        kernel void k(read_only image2d_t in, write_only image2d_t out, global float2* at, global float4* colors) {
+        kernel void k(read_only image2d_t in, write_only image2d_t out,
+                      global float2* at, global float4* colors) {
           const sampler_t none = CLK_ADDRESS_NONE | CLK_FILTER_LINEAR;
-          const sampler_t repeat = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
+          const sampler_t repeat =
+              CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
           size_t i = get_global_id(0);
           int2 outside = as_int2(at[i]) | 0x4000;
-          colors[i] = read_imagef(in, none, at[i]) + read_imagef(in, repeat, at[i]) + read_imagef(in, outside);
+          colors[i] = read_imagef(in, none, at[i]) + read_imagef(in, repeat, at[i]) +
+                      read_imagef(in, outside);
           write_imagef(out, outside, (float4)5);
         }"""
     texels = np.ones((HEIGHT, WIDTH, 4), np.float32)
@@ -221,8 +226,10 @@ def test_wild_coordinates_reach_no_memory_outside_the_image(device):
 
 def test_queries_describe_the_image(device):
     kernel = device.kernel("""
-        kernel void k(read_only image3d_t volume, write_only image2d_array_t layers, global int8* out) {
-          *out = (int8)(get_image_dim(volume), get_image_height(layers), (int)get_image_array_size(layers),
+        kernel void k(read_only image3d_t volume, write_only image2d_array_t layers,
+                      global int8* out) {
+          *out = (int8)(get_image_dim(volume), get_image_height(layers),
+                        (int)get_image_array_size(layers),
                         get_image_channel_order(volume), get_image_channel_data_type(volume));
         }""")
     texels = np.zeros((3, 5, 7, 4), np.float32)

@@ -64,7 +64,8 @@ def test_a_generic_pointer_converts_only_to_its_own_space(device):
           int own = 0;
           int i = get_global_id(0);
           int* p = i % 3 == 0 ? (int*)out : i % 3 == 1 ? (int*)shared : &own;
-          out[i] = (to_global(p) != NULL) + 2 * (to_local(p) != NULL) + 4 * (to_private(p) != NULL) +
+          out[i] = (to_global(p) != NULL) + 2 * (to_local(p) != NULL) +
+                   4 * (to_private(p) != NULL) +
                    8 * (i % 3 < 2 && get_fence(p) == CLK_LOCAL_MEM_FENCE);
         }"""
     (out,) = device.call(device.kernel(source, OPTIONS), 48, 24, np.zeros(48, np.int32))
