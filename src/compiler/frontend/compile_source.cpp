@@ -9,6 +9,7 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include "compiler/frontend/clang_arguments.hpp"
+#include "compiler/frontend/ptx_constraints.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "contract/limits.hpp"
 
@@ -50,6 +51,7 @@ class GenerateIr : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef name) override {
     clang.getPreprocessor().addPPCallbacks(std::make_unique<WatchMacros>(reply_));
+    accept_ptx_constraints(clang.getPreprocessor());
     std::unique_ptr<clang::CodeGenerator> generator =
         clang::CreateLLVMCodeGen(clang, name, context_);
     generator_ = generator.get();

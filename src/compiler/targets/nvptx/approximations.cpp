@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
 
 #include "compiler/targets/nvptx/retarget.hpp"
 #include "contract/gpu_launch.hpp"
@@ -66,6 +67,16 @@ bool may_be_approximate(const Instruction& instruction) {
   return call && call->getIntrinsicID() == Intrinsic::sqrt && tolerates(*call, square_root_error);
 }
 
+/// The builtin `sqrt` is approximate, as the library is built once for all options.
+void make_roots_exact(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (!call || call->getIntrinsicID() != Intrinsic::nvvm_sqrt_approx_f) continue;
+    call->setCalledFunction(
+        Intrinsic::getOrInsertDeclaration(function.getParent(), Intrinsic::sqrt, call->getType()));
+  }
+}
+
 bool is_approximation(const Instruction& instruction) {
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   return call && call->getCalledFunction()->getName().contains(".approx");
@@ -124,6 +135,9 @@ void hide_operand(IntrinsicInst& call) {
 }  // namespace
 
 void approximate(Function& function) {
+  const auto* exact = mdconst::extract_or_null<ConstantInt>(
+      function.getParent()->getModuleFlag("weft.correctly-rounded"));
+  if (exact && !exact->isZero()) return make_roots_exact(function);
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (!may_be_approximate(instruction)) continue;
     instruction.replaceAllUsesWith(approximation_of(instruction));

@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 
+#include "compiler/ir/dump.hpp"
 #include "compiler/targets/nvptx/approximations.hpp"
 #include "compiler/targets/nvptx/inline_ptx.hpp"
 #include "compiler/targets/nvptx/jam.hpp"
@@ -65,7 +66,7 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   PassRunner passes(machine->get());
   Module& module = *portable.getParent();
 
-  // First, while the IR still tells constant memory from global, and loose arithmetic from exact.
+  // What the kernel means is settled before any optimisation, and so alike in every variant.
   classify_inline_ptx(portable);
   mark_read_only_loads(portable, job);
   order_atomics(portable);
@@ -75,6 +76,7 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
 
   // A plan is chosen for the code of one work-item, once that is as simple as it will get.
   simplify(kernel, passes);
+  dump_stage(module, "simplified");
   const std::vector<Plan> plans = plans_for(kernel, job, passes);
   const Plan& plan = plans[std::min<std::size_t>(job.variant.plan, plans.size() - 1)];
   if (!map_work_items(kernel, plan, job)) {
@@ -84,6 +86,7 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   // From here on the kernel is the code of one thread.
   lower_warp_primitives(kernel, plan, job);
   bound_block_size(kernel, plan, job.variant.facts);
+  dump_stage(module, "mapped");
   optimize(kernel, passes);
   pin_approximations(kernel);
 

@@ -1,5 +1,6 @@
 #include "compiler/targets/nvptx/inline_ptx.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -14,12 +15,26 @@ using namespace llvm;
 constexpr StringLiteral signs_of_threads[] = {"%",   "sync", "shfl", "vote", "activemask",
                                               "bar", ".cc",  "addc", "subc", "madc"};
 
+/// Undoes accept_ptx_constraints, which wrote "=rf" for "=f".
+void restore_constraints(CallInst& call) {
+  const auto& old = *cast<InlineAsm>(call.getCalledOperand());
+  SmallVector<std::string> constraints;
+  for (const StringRef constraint : split(old.getConstraintString(), ',')) {
+    const bool was_widened = constraint.starts_with("=") && constraint.drop_back().ends_with("r");
+    constraints.push_back(was_widened ? (constraint.drop_back(2) + constraint.take_back()).str()
+                                      : constraint.str());
+  }
+  call.setCalledOperand(InlineAsm::get(old.getFunctionType(), old.getAsmString(),
+                                       join(constraints, ","), old.hasSideEffects()));
+}
+
 }  // namespace
 
 void classify_inline_ptx(Function& kernel) {
   for (Instruction& instruction : instructions(kernel)) {
     auto* call = dyn_cast<CallInst>(&instruction);
     if (!call || !call->isInlineAsm()) continue;
+    restore_constraints(*call);
     const StringRef text = cast<InlineAsm>(call->getCalledOperand())->getAsmString();
     const bool sees_threads =
         any_of(signs_of_threads, [&](StringRef sign) { return text.contains(sign); });

@@ -5,8 +5,9 @@
 
 namespace weft::nvptx {
 
-/// Ensures: inline PTX is convergent just if it reads a special register or works with other
-/// threads. Clang marks all of it so, which would pin even a rotate in place.
+/// Ensures: constraints are as the source wrote them. Inline PTX is convergent just if it reads a
+/// special register or works with other threads. Clang marks all of it so, which would pin even a
+/// rotate in place.
 void classify_inline_ptx(llvm::Function& kernel);
 
 }  // namespace weft::nvptx

@@ -20,7 +20,6 @@ bool is_read_only_buffer(const Value* object, const Job& job) {
 
 bool is_read_only(const LoadInst& load, const Job& job) {
   if (!load.isSimple()) return false;
-  if (load.getPointerAddressSpace() == constant_space) return true;
   SmallVector<const Value*> objects;
   getUnderlyingObjects(load.getPointerOperand(), objects);
   return all_of(objects, [&](const Value* object) { return is_read_only_buffer(object, job); });

@@ -7,10 +7,8 @@
 
 namespace weft::nvptx {
 
-/// Marks loads from memory that cannot change during the launch. They go through the read-only
+/// Marks loads from buffers that cannot change during the launch. They go through the read-only
 /// cache, and may be moved past any store or barrier.
-///
-/// Requires: SPIR's address spaces.
 void mark_read_only_loads(llvm::Function& kernel, const Job& job);
 
 /// Gives scopes their names for NVPTX, and surrounds ordered read-modify-write operations with
