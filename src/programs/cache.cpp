@@ -28,23 +28,18 @@ constexpr auto longest_wait = 60s;
 /// Entries are evicted by age, and a hit renews one at most this often.
 constexpr std::time_t renewal_seconds = 3600;
 
-bool is_private(const struct stat& status) {
-  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
 /// WEFT_DUMP asks to see the compiler run.
 bool is_enabled() {
   return setting(Setting::cache) == "on" && setting(Setting::dump).empty() && !folder().empty();
 }
 
-/// Creates the folder if need be. Where others can write, they could plant links for us to follow.
+/// Creates the folder if need be.
 bool is_writable() {
   if (!is_enabled()) {
     return false;
   }
   make_directories(folder());
-  struct stat status{};
-  return stat(folder().c_str(), &status) == 0 && is_private(status);
+  return !is_exposed();
 }
 
 /// Writing past RLIMIT_FSIZE would end the host with SIGXFSZ.

@@ -94,6 +94,15 @@ const std::string& folder() {
   return *path;
 }
 
+bool is_private(const struct stat& status) {
+  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+bool is_exposed() {
+  struct stat status{};
+  return stat(folder().c_str(), &status) == 0 && !is_private(status);
+}
+
 std::uint64_t limit_bytes() {
   constexpr std::uint64_t most_megabytes = std::uint64_t{1} << 32;
   return std::min(number_setting(Setting::cache_megabytes).value_or(0), most_megabytes) << 20;

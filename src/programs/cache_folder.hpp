@@ -1,6 +1,8 @@
 // The cache's folder as a whole: where it is, what it holds, and how it is kept within its limit.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <string>
 
@@ -15,6 +17,12 @@ inline constexpr const char* locks_name = "locks";
 
 /// An absolute path, which may not exist yet. Empty if the user has no home.
 const std::string& folder();
+
+/// Whether a file or folder is this user's, and no one else may write to it.
+bool is_private(const struct stat& status);
+
+/// Whether the folder exists and is not private. Others could plant links there for us to follow.
+bool is_exposed();
 
 std::uint64_t limit_bytes();
 

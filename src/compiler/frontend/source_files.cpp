@@ -14,7 +14,7 @@ namespace vfs = llvm::vfs;
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wc23-extensions"
 constexpr char base_header[] = {
-#embed < opencl - c - base.h> suffix(, 0)
+#embed "opencl-c-base.h" suffix(, 0)
 };
 constexpr char prelude[] = {
 #embed "../../builtins/include/prelude.h" suffix(, 0)

@@ -11,6 +11,7 @@ struct Subcommand {
 
 constexpr Subcommand subcommands[] = {
     {"run", weft::define_run, "Run any OpenCL program on Weft, with nothing installed"},
+    {"cache", weft::define_cache, "Show or clear the cache of compiled programs"},
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 namespace weft {
 
+void define_cache(Command& command);
 void define_run(Command& command);
 
 }  // namespace weft
