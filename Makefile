@@ -2,7 +2,7 @@
 
 PYTHON := /usr/bin/python3
 
-.PHONY: all demo test lint clean
+.PHONY: all demo test bench lint clean
 .NOTPARALLEL:
 
 all: configured
@@ -17,6 +17,11 @@ test: STEPS := test
 test: all
 	ctest --preset default --no-tests=ignore
 	$(PYTHON) -m pytest
+
+# make bench PEERS="$(bench/peers)" BENCH="--rounds 3 --only matmul"
+bench: all
+	cmake --build --preset default --target weft-bench
+	bench/compare weft=build/lib/libweft.so $(PEERS) --save build/bench.tsv $(BENCH)
 
 lint: STEPS := lint
 lint: all

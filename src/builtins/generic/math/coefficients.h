@@ -9,7 +9,6 @@
 #define LOG2_E_TAIL (0x1.4ae0cp-26f)
 #define LOG2_10 0x1.a934fp+1f
 #define LOG10_2 0x1.344136p-2f
-#define LOG10_2_TAIL (-0x1.ec10cp-27f)
 #define LOG10_E 0x1.bcb7b2p-2f
 #define PI 0x1.921fb6p+1f
 #define PI_TAIL (-0x1.777a5cp-24f)
@@ -23,32 +22,25 @@
 // The first part is short enough that its product with any exponent is exact.
 #define LN2_PART_1 0x1.62e4p-1f
 #define LN2_PART_2 0x1.7f7d1cp-20f
+#define LOG10_2_PART_1 0x1.344p-2f
+#define LOG10_2_PART_2 0x1.3509f8p-18f
 
 // All parts are positive, so that subtracting none of each keeps the sign of zero.
 #define PI_PART_1 0x1.921fb4p+1f
 #define PI_PART_2 0x1.4442dp-23f
 #define PI_PART_3 0x1.84698ap-47f
 
-// e^x = 1 + x P(x); error 2^-28.2
+// e^x = 1 + x P(x); error 2^-23.4
 static constant T EXP_TERMS[] = {
-    0x1.p+0f, 0x1.fffffcp-2f, 0x1.55549p-3f, 0x1.555872p-5f, 0x1.123afep-7f, 0x1.6a969p-10f};
+    0x1.fffff6p-1f, 0x1.fffdcp-2f, 0x1.555a7ep-3f, 0x1.573c9p-5f, 0x1.0fa2a8p-7f};
 
-// 2^x = 1 + x P(x); error 2^-25.9
+// 2^x = 1 + x P(x); error 2^-23.3
 static constant T EXP2_TERMS[] = {
-    0x1.62e43p-1f, 0x1.ebfbdcp-3f, 0x1.c6aee6p-5f, 0x1.3b2d52p-7f, 0x1.5f400ep-10f,
-    0x1.41faaep-13f};
+    0x1.62e42ap-1f, 0x1.ebf9b8p-3f, 0x1.c6b76p-5f, 0x1.3cec5p-7f, 0x1.5b8e0ep-10f};
 
 // 10^x = 1 + x P(x); error 2^-27.4
 static constant T EXP10_TERMS[] = {
     0x1.26bb1cp+1f, 0x1.53524ap+1f, 0x1.046f66p+1f, 0x1.2bd9dcp+0f, 0x1.15994ep-1f, 0x1.a66e18p-3f};
-
-// e^x = 1 + x P(x); error 2^-23.4
-static constant T ROUGH_EXP_TERMS[] = {
-    0x1.fffff6p-1f, 0x1.fffdcp-2f, 0x1.555a7ep-3f, 0x1.573c9p-5f, 0x1.0fa2a8p-7f};
-
-// 2^x = 1 + x P(x); error 2^-23.3
-static constant T ROUGH_EXP2_TERMS[] = {
-    0x1.62e42ap-1f, 0x1.ebf9b8p-3f, 0x1.c6b76p-5f, 0x1.3cec5p-7f, 0x1.5b8e0ep-10f};
 
 // expm1(x) = x + x^2 P(x); error 2^-25.8
 static constant T EXPM1_TERMS[] = {
@@ -67,9 +59,9 @@ static constant T LOG1P_TERMS[] = {
 static constant T PRECISE_LOG2_TERMS[] = {
     0x1.ec70d2p-1f, 0x1.274cap-1f, 0x1.b93ea2p-2f};
 
-// sin(x) = x + x^3 P(x^2); error 2^-26.5
+// sin(x) = x + x^3 P(x^2); error 2^-26.0
 static constant T SIN_TERMS[] = {
-    -0x1.555548p-3f, 0x1.110e26p-7f, -0x1.9f4e68p-13f, 0x1.5bd46cp-19f};
+    -0x1.555542p-3f, 0x1.110d48p-7f, -0x1.9f2994p-13f, 0x1.59fc8p-19f};
 
 // tan(x) = x + x^3 P(x^2); error 2^-25.3
 static constant T TAN_TERMS[] = {
@@ -84,10 +76,10 @@ static constant T ATAN_TERMS[] = {
     -0x1.5554dcp-2f, 0x1.9978ecp-3f, -0x1.230a9cp-3f, 0x1.b4df82p-4f, -0x1.35543ap-4f,
     0x1.61faf6p-5f, -0x1.0c2c6ap-6f, 0x1.7edaa6p-9f};
 
-// erfc(x) = e^(-x^2) t (1 + u P(u)), with t = 1 / (1 + x / 2), u = x t; error 2^-25.5
+// erfc(x) = e^(-x^2) t (1 + u P(u - 0)); t = 1 / (1 + x / 2), u = x t; error 2^-24.3
 static constant T ERFC_TERMS[] = {
-    -0x1.41babep-1f, 0x1.f20d1p-4f, 0x1.b49016p-6f, -0x1.be552p-8f, -0x1.cf011p-10f,
-    -0x1.53a41cp-10f, 0x1.c713fp-11f, -0x1.5e1a42p-15f, -0x1.a14ap-16f};
+    -0x1.41ba8cp-1f, 0x1.f1f00ap-4f, 0x1.b778ccp-6f, -0x1.e2b91p-8f, -0x1.a3441p-11f,
+    -0x1.2ae7c4p-9f, 0x1.7ca752p-10f, -0x1.df1f7cp-13f};
 
 // erf(x) = 1 - e^(-x P(x)); error 2^-24.2
 static constant T ERF_TERMS[] = {
@@ -101,7 +93,6 @@ static constant T ERF_TERMS[] = {
 #define LOG2_E_TAIL (0x1.777d0ffda0d24p-56)
 #define LOG2_10 0x1.a934f0979a371p+1
 #define LOG10_2 0x1.34413509f79ffp-2
-#define LOG10_2_TAIL (-0x1.9dc1da994fd21p-59)
 #define LOG10_E 0x1.bcb7b1526e50ep-2
 #define PI 0x1.921fb54442d18p+1
 #define PI_TAIL (0x1.1a62633145c07p-53)
@@ -115,6 +106,8 @@ static constant T ERF_TERMS[] = {
 // The first part is short enough that its product with any exponent is exact.
 #define LN2_PART_1 0x1.62e42fefa3p-1
 #define LN2_PART_2 0x1.3de6af278ece6p-42
+#define LOG10_2_PART_1 0x1.34413509f7p-2
+#define LOG10_2_PART_2 0x1.3fde623e2566bp-43
 
 // All parts are positive, so that subtracting none of each keeps the sign of zero.
 #define PI_PART_1 0x1.921fb54442d18p+1
@@ -138,12 +131,6 @@ static constant T EXP10_TERMS[] = {
     0x1.26bb1bbb55516p+1, 0x1.53524c73cea7p+1, 0x1.0470591de2b72p+1, 0x1.2bd7609fd63b9p+0,
     0x1.1429ffd212f86p-1, 0x1.a7ed709d3b6b4p-3, 0x1.16e4df1537364p-4, 0x1.4116654cbb6ebp-6,
     0x1.48996cd111e87p-8, 0x1.2f6d2e5d90528p-10, 0x1.f84ec9961268ap-13};
-
-// e^x = 1 + x P(x); error 2^-57.9
-static constant T ROUGH_EXP_TERMS[] = {
-    0x1.p+0, 0x1.000000000000ap-1, 0x1.55555555554f8p-3, 0x1.55555555505c9p-5, 0x1.1111111127e5cp-7,
-    0x1.6c16c184cac55p-10, 0x1.a01a012b1bae7p-13, 0x1.a01998435f75dp-16, 0x1.71df2004eeda6p-19,
-    0x1.28af29e88c86bp-22, 0x1.ad8d7c66bee85p-26};
 
 // expm1(x) = x + x^2 P(x); error 2^-61.5
 static constant T EXPM1_TERMS[] = {
@@ -192,14 +179,14 @@ static constant T ATAN_TERMS[] = {
     -0x1.e9f9a17787695p-6, 0x1.683c35c0bda13p-6, -0x1.c78e96141017bp-7, 0x1.d7b739fec6844p-8,
     -0x1.7a3761d315963p-9, 0x1.b3f74a29166p-11, -0x1.3f32eb9b93a59p-13, 0x1.bbe79d568cba3p-17};
 
-// erfc(x) = e^(-x^2) t (1 + u P(u)), with t = 1 / (1 + x / 4), u = x t; error 2^-57.9
+// erfc(x) = e^(-x^2) t (1 + u P(u - 2)); t = 1 / (1 + x / 4), u = x t; error 2^-52.3
 static constant T ERFC_TERMS[] = {
-    -0x1.c1baea08536dfp-1, 0x1.fe4515f7acb59p-2, -0x1.95e94a4722a78p-3, 0x1.cbd0aaf51dacep-5,
-    -0x1.643a2830021c8p-7, 0x1.3dcc21446a32ap-10, -0x1.cde2ba9cb763fp-18, -0x1.35f0731c3b6ffp-16,
-    0x1.8ad030722e4d8p-20, 0x1.118ea2c9cb405p-22, -0x1.368f41912efbdp-25, -0x1.3c6d1bb7a703fp-29,
-    -0x1.c97910d35652fp-31, 0x1.d453a985a3adcp-31, -0x1.5c1088b310acap-32, 0x1.ad0b7294d4cc2p-34,
-    -0x1.ba8a308cc9363p-36, 0x1.5176e7704dc56p-38, -0x1.61d75ac7cbf26p-41, 0x1.e1d03eb30255ep-45,
-    -0x1.80d6b52d667fep-49, 0x1.127b28f006d9ep-54};
+    -0x1.73b66a07b8f56p-2, 0x1.ed6dbb19179cdp-4, -0x1.277cb9afe15fap-5, 0x1.3a0ea844f2801p-7,
+    -0x1.21528e52d8dd7p-9, 0x1.bc8a8801f67d3p-12, -0x1.075d6a6fb6bcep-14, 0x1.7abb3ec5ad351p-18,
+    0x1.5d4079769af85p-23, -0x1.41ede55d1c154p-23, 0x1.4d679ea318391p-26, 0x1.2b3133042f19p-30,
+    -0x1.683f30aea2214p-31, 0x1.5e478f489fb65p-35, 0x1.18fe79fe27134p-36, -0x1.6432623e446eep-39,
+    -0x1.a20e9b756e6a7p-42, 0x1.d18df2e2064fdp-44, 0x1.9b0d31587c16fp-47, -0x1.bc658af87b7efp-49,
+    -0x1.0b21e65a6c134p-51, 0x1.104d400240ac3p-57};
 
 // erf(x) = x P(x^2); error 2^-56.0
 static constant T ERF_TERMS[] = {

@@ -6,12 +6,12 @@ HELPER T erfc_of_magnitude(T x) {
   x = at_most(x, BY_PRECISION(12, 30));
   const T t = 1 / mad(x, BY_PRECISION(0.5f, 0.25), 1);
   const T u = x * t;
-  const T factor = mad(POLYNOMIAL(ERFC_TERMS, u), u, 1) * t;
+  const T factor = mad(POLYNOMIAL(ERFC_TERMS, u - BY_PRECISION(0, 2)), u, 1) * t;
 
   // Rounding x^2 would cost as many ulps as its size, so it is squared within the reduction.
   const T n = nearest_integer_to_product(x * x, -LOG2_E);
   const T r = mad(-n, LN2_PART_2, fma(-x, x, n * -LN2_PART_1));
-  return scale(mad(POLYNOMIAL(ROUGH_EXP_TERMS, r), r, 1) * factor, n);
+  return scale(mad(POLYNOMIAL(EXP_TERMS, r), r, 1) * factor, n);
 }
 
 BUILTIN T erfc(T x) {

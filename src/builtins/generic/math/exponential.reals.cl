@@ -14,7 +14,7 @@ BUILTIN T exp2(T x) {
 BUILTIN T exp10(T x) {
   x = within(x, EXPONENT_LIMIT * LOG10_2);
   const T n = nearest_integer_to_product(x, LOG2_10);
-  const T r = mad(-n, LOG10_2_TAIL, fma(-n, LOG10_2, x));
+  const T r = mad(-n, LOG10_2_PART_2, mad(-n, LOG10_2_PART_1, x));
   return scale(mad(POLYNOMIAL(EXP10_TERMS, r), r, 1), n);
 }
 

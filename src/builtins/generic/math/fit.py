@@ -53,12 +53,9 @@ def power(name: str, base: str, log_base: Real, terms: int) -> Fit:
 
 
 def exponential_fits(single: bool) -> Iterator[Fit]:
-    yield power("EXP", "e", 1, 6 if single else 11)
-    yield power("EXP2", "2", LN2, 6 if single else 11)
+    yield power("EXP", "e", 1, 5 if single else 11)
+    yield power("EXP2", "2", LN2, 5 if single else 11)
     yield power("EXP10", "10", LN10, 6 if single else 11)
-    yield power("ROUGH_EXP", "e", 1, 5 if single else 11)
-    if single:
-        yield power("ROUGH_EXP2", "2", LN2, 5)
     yield Fit("EXPM1", "expm1(x) = x + x^2 P(x)", 5 if single else 11, -0.501 * LN2, 0.501 * LN2,
               lambda x: (gmpy2.expm1(x) - x) / x**2, lambda x: abs(x**2 / gmpy2.expm1(x)))
     yield odd("SINH", gmpy2.sinh, 3 if single else 7, 1)
@@ -83,8 +80,9 @@ def logarithm_fits(single: bool) -> Iterator[Fit]:
 
 
 def trigonometric_fits(single: bool) -> Iterator[Fit]:
-    # A rounded quotient lets a reduced argument stray a little past its interval.
-    yield odd("SIN", gmpy2.sin, 4 if single else 8, 1.65 if single else 1.58)
+    # A rounded quotient lets a reduced argument stray a little past its interval. The sine's
+    # intervals are also among those that make it round to exactly 1 at pi/2.
+    yield odd("SIN", gmpy2.sin, 4 if single else 8, 1.71 if single else 1.58)
     yield odd("TAN", gmpy2.tan, 6 if single else 15, 0.80 if single else 0.786)
     yield odd("ASIN", gmpy2.asin, 5 if single else 12, 0.5)
     yield odd("ATAN", gmpy2.atan, 8 if single else 20, 1)
@@ -95,10 +93,12 @@ def error_function_fits(single: bool) -> Iterator[Fit]:
         x = u / (1 - u / pole)
         return gmpy2.erfc(x) * gmpy2.exp(x**2) * (1 + x / pole)
 
-    pole, limit = (2, 10.1) if single else (4, 27.3)
-    yield Fit("ERFC", f"erfc(x) = e^(-x^2) t (1 + u P(u)), with t = 1 / (1 + x / {pole}), u = x t",
-              9 if single else 22, 0, limit / (1 + limit / pole),
-              lambda u: (scaled_erfc(u) - 1) / u, lambda u: u / scaled_erfc(u))
+    # The long polynomial cancels badly unless it is centred.
+    pole, limit, centre = (2, 10.1, 0) if single else (4, 27.3, 2)
+    identity = f"erfc(x) = e^(-x^2) t (1 + u P(u - {centre})); t = 1 / (1 + x / {pole}), u = x t"
+    yield Fit("ERFC", identity, 8 if single else 22, -centre, limit / (1 + limit / pole) - centre,
+              lambda v: (scaled_erfc(v + centre) - 1) / (v + centre),
+              lambda v: (v + centre) / scaled_erfc(v + centre))
     if single:
         yield Fit("ERF", "erf(x) = 1 - e^(-x P(x))", 8, 0, 4,
                   lambda x: -gmpy2.log(gmpy2.erfc(x)) / x,
@@ -128,7 +128,7 @@ CONSTANTS = {
     "SQRT_2PI": sqrt(2 * PI), "LOG_SQRT_2PI": gmpy2.log(2 * PI) / 2,
     "TWO_THIRDS_LOG2_E": 2 / (3 * LN2),
 }
-CONSTANTS_WITH_TAILS = ("LOG2_E", "LOG10_2", "PI", "TWO_THIRDS_LOG2_E")
+CONSTANTS_WITH_TAILS = ("LOG2_E", "PI", "TWO_THIRDS_LOG2_E")
 
 
 def solve(rows: list[list[Real]]) -> list[Real]:
@@ -217,9 +217,10 @@ def section(single: bool) -> Iterator[str]:
             yield f"#define {name}_TAIL ({literal(value - mpfr(value, precision))})"
 
     yield "\n// The first part is short enough that its product with any exponent is exact."
-    short_ln2 = truncate(LN2, 15 if single else 41)
-    yield f"#define LN2_PART_1 {literal(short_ln2)}"
-    yield f"#define LN2_PART_2 {literal(LN2 - short_ln2)}"
+    for name in ("LN2", "LOG10_2"):
+        short = truncate(CONSTANTS[name], 15 if single else 41)
+        yield f"#define {name}_PART_1 {literal(short)}"
+        yield f"#define {name}_PART_2 {literal(CONSTANTS[name] - short)}"
 
     yield "\n// All parts are positive, so that subtracting none of each keeps the sign of zero."
     rest = PI

@@ -13,10 +13,9 @@ BUILTIN T log2(T x) {
 
 BUILTIN T log10(T x) {
   const Split parts = split(x);
-  const T fraction = log_of_mantissa(parts.mantissa) * LOG10_E;
-  if (RARELY(!(fabs(parts.exponent) < INFINITY))) return parts.exponent;
-  // With the constant's tail, powers of ten have whole logarithms.
-  return fma(parts.exponent, LOG10_2, mad(parts.exponent, LOG10_2_TAIL, fraction));
+  // With the constant in two parts, powers of ten have whole logarithms.
+  const T rest = mad(log_of_mantissa(parts.mantissa), LOG10_E, parts.exponent * LOG10_2_PART_2);
+  return mad(parts.exponent, LOG10_2_PART_1, rest);
 }
 
 BUILTIN T log1p(T x) {

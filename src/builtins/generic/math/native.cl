@@ -3,19 +3,13 @@
 // Programs expect of them what graphics cards give, about six digits, so they give up only the last
 // bits and the arguments that are costly to cover.
 #define T float
-#include "exponential.h"
 #include "trigonometric.h"
 
+BUILTIN T exp2(T x);
 BUILTIN T log(T x);
 BUILTIN T log2(T x);
 BUILTIN T log10(T x);
 BUILTIN T rsqrt(T x);
-
-BUILTIN T native_exp2(T x) {
-  x = within(x, EXPONENT_LIMIT);
-  const T n = rint(x);
-  return scale(mad(POLYNOMIAL(ROUGH_EXP2_TERMS, x - n), x - n, 1), n);
-}
 
 // sin(x - n pi), negated if the integer in the low bits of `rounded` is odd.
 HELPER T shifted_sin(T x, T n, T rounded) {
@@ -35,12 +29,13 @@ BUILTIN T native_cos(T x) {
 }
 
 BUILTIN T native_tan(T x) { return native_sin(x) / native_cos(x); }
-BUILTIN T native_exp(T x) { return native_exp2(x * LOG2_E); }
-BUILTIN T native_exp10(T x) { return native_exp2(x * LOG2_10); }
+BUILTIN T native_exp2(T x) { return exp2(x); }
+BUILTIN T native_exp(T x) { return exp2(x * LOG2_E); }
+BUILTIN T native_exp10(T x) { return exp2(x * LOG2_10); }
 BUILTIN T native_log(T x) { return log(x); }
 BUILTIN T native_log2(T x) { return log2(x); }
 BUILTIN T native_log10(T x) { return log2(x) * LOG10_2; }
-BUILTIN T native_powr(T x, T y) { return native_exp2(y * log2(x)); }
+BUILTIN T native_powr(T x, T y) { return exp2(y * log2(x)); }
 BUILTIN T native_divide(T x, T y) { return x / y; }
 BUILTIN T native_recip(T x) { return 1 / x; }
 BUILTIN T native_sqrt(T x) { return sqrt(x); }

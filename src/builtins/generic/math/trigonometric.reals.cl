@@ -4,7 +4,7 @@
 #include "trigonometric.h"
 
 // Up to here three parts of pi reduce an argument accurately.
-#define SIN_LIMIT BY_PRECISION(0x1p19f, 0x1p40)
+#define SIN_LIMIT BY_PRECISION(0x1p20f, 0x1p40)
 #define TAN_LIMIT BY_PRECISION(0x1p17f, 0x1p40)
 
 HELPER ulong high_product(ulong a, ulong b) { return (unsigned _BitInt(128))a * b >> 64; }
