@@ -10,8 +10,10 @@ struct Subcommand {
 };
 
 constexpr Subcommand subcommands[] = {
+    {"info", weft::define_info, "Show the devices and what they can do"},
     {"run", weft::define_run, "Run any OpenCL program on Weft, with nothing installed"},
     {"cache", weft::define_cache, "Show or clear the cache of compiled programs"},
+    {"selftest", weft::define_selftest, "Check that a device computes the right results"},
 };
 
 }  // namespace

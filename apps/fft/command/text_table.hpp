@@ -1,0 +1,33 @@
+// Splits text into rows of cells, as spreadsheets and scripts save it.
+#pragma once
+
+#include <complex>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::fft {
+
+struct TextRow {
+  /// Counted from 1.
+  std::size_t line;
+  /// Without their quotes and padding, and without empty ones at the end of the row.
+  std::vector<std::string_view> cells;
+};
+
+struct TextTable {
+  /// A tab, a semicolon, a bar, a comma or a space.
+  char separator;
+  /// Comments and rows with nothing in them are left out.
+  std::vector<TextRow> rows;
+};
+
+/// With `comma_is_decimal`, a comma never separates. The cells point into the text.
+TextTable split_table(std::string_view text, bool comma_is_decimal);
+
+/// A finite number such as -1.5e3, or a complex one as Python or MATLAB writes it: (1+2j), 1-2i.
+std::optional<std::complex<double>> parse_cell(std::string_view cell, char decimal_mark);
+
+}  // namespace weft::fft

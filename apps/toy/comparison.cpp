@@ -1,0 +1,34 @@
+#include "toy/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace weft::toy {
+namespace {
+
+constexpr double allowed_error = 0.05;
+
+double relative_error(const std::uint8_t* colour, const std::uint8_t* golden) {
+  const double distance =
+      std::hypot(colour[0] - golden[0], colour[1] - golden[1], colour[2] - golden[2]);
+  return distance / std::max(std::hypot(golden[0], golden[1], golden[2]), 1.0);
+}
+
+}  // namespace
+
+Comparison compare(const Picture& picture, const Picture& golden) {
+  Comparison result{.difference = {golden.extent, std::vector<std::uint8_t>(golden.rgb.size())}};
+  for (std::size_t at = 0; at < golden.rgb.size(); at += 3) {
+    const double error = relative_error(&picture.rgb[at], &golden.rgb[at]);
+    std::uint8_t* mark = &result.difference.rgb[at];
+    if (error > allowed_error) {
+      ++result.differing;
+      mark[0] = 255;
+    } else {
+      std::fill_n(mark, 3, static_cast<std::uint8_t>(160 * error / allowed_error));
+    }
+  }
+  return result;
+}
+
+}  // namespace weft::toy
