@@ -16,30 +16,32 @@
 namespace weft {
 namespace {
 
-/// Notices macros that make a build unfit for the cache, and macros that expand without end.
-class WatchMacros : public clang::PPCallbacks {
+/// Notices the macros that make a build unfit for the cache.
+class WatchForTime : public clang::PPCallbacks {
  public:
-  explicit WatchMacros(BuildReply& reply) : reply_(reply) {}
+  explicit WatchForTime(bool& is_used) : is_used_(is_used) {}
 
-  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
                     clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
-    const clang::MacroInfo& macro = *definition.getMacroInfo();
-    if (macro.isBuiltinMacro()) {
-      const llvm::StringRef text = name.getIdentifierInfo()->getName();
-      reply_.depends_on_time |= text == "__DATE__" || text.starts_with("__TIME");
-    }
-    // Clang cannot be stopped half way. The process ends, and the message becomes the build log.
-    tokens_ += macro.getNumTokens();
-    if (tokens_ > max_macro_tokens) {
-      llvm::reportFatalUsageError("the source's macros expand to more than " +
-                                  llvm::Twine(max_macro_tokens) + " tokens, which is the limit");
-    }
+    const llvm::StringRef text = name.getIdentifierInfo()->getName();
+    is_used_ |= text == "__DATE__" || text == "__TIME__" || text == "__TIMESTAMP__";
   }
 
  private:
-  BuildReply& reply_;
-  std::uint64_t tokens_ = 0;
+  bool& is_used_;
 };
+
+/// A few lines of macros or includes can expand without bound. Clang cannot be stopped half way,
+/// so the process ends, and its last words become the build log.
+void limit_tokens(clang::Preprocessor& preprocessor) {
+  preprocessor.setPreprocessToken(true);  // Those of directives and of macros' arguments count.
+  preprocessor.setTokenWatcher([count = std::uint64_t{0}](const clang::Token&) mutable {
+    if (++count > max_source_tokens) {
+      llvm::reportFatalUsageError("the source expands to more than the limit of " +
+                                  llvm::Twine(max_source_tokens) + " tokens");
+    }
+  });
+}
 
 class GenerateIr : public clang::ASTFrontendAction {
  public:
@@ -50,7 +52,8 @@ class GenerateIr : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef name) override {
-    clang.getPreprocessor().addPPCallbacks(std::make_unique<WatchMacros>(reply_));
+    clang.getPreprocessor().addPPCallbacks(std::make_unique<WatchForTime>(reply_.depends_on_time));
+    limit_tokens(clang.getPreprocessor());
     accept_ptx_constraints(clang.getPreprocessor());
     std::unique_ptr<clang::CodeGenerator> generator =
         clang::CreateLLVMCodeGen(clang, name, context_);

@@ -2,18 +2,22 @@
 #include "tools/compiler/serve.hpp"
 
 #include <llvm/Support/ErrorHandling.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <new>
 #include <thread>
 
 #include "compiler/frontend/build_program.hpp"
+#include "contract/limits.hpp"
 #include "contract/messages.hpp"
 #include "contract/wire.hpp"
+#include "support/files.hpp"
 #include "tools/compiler/compile_kernel.hpp"
 
 namespace weft {
@@ -45,6 +49,15 @@ void report_fatal_errors() {
   // A crash is a failed build, and should leave nothing in the host's working directory.
   const rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
+}
+
+/// When memory runs short, a build should fail before the host is killed.
+void limit_memory() {
+  rlimit limit{};
+  getrlimit(RLIMIT_DATA, &limit);
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, max_compiler_bytes);
+  setrlimit(RLIMIT_DATA, &limit);
+  File::open("/proc/self/oom_score_adj", O_WRONLY).write("1000");
 }
 
 /// PR_SET_PDEATHSIG would not do: it fires when the thread that started us ends.
@@ -89,6 +102,7 @@ Reply answer(std::string_view message) {
 
 void serve(std::string_view library_version) {
   report_fatal_errors();
+  limit_memory();
   exit_with_the_host();
   while (const std::optional<std::string> message = wait_for_request()) {
     if (library_version != protocol_version()) {

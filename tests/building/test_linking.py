@@ -1,0 +1,73 @@
+"""Separate compilation, libraries and embedded headers."""
+
+import numpy as np
+import pyopencl as cl
+from building import WRITE_VALUE, value_from, write
+
+import harness
+
+
+def compiled(device, source, options=(), **headers):
+    named = [(name + ".h", cl.Program(device.context, text)) for name, text in headers.items()]
+    return cl.Program(device.context, source).compile(options=list(options), headers=named)
+
+
+def test_objects_and_a_library_keep_their_own_statics(device):
+    api = "uint mirror(local uint* tile, uint value);\nextern constant uint bias;\n"
+    mirror = """#include "api.h"
+    static uint tweak(uint value) { return value * 3; }
+    uint mirror(local uint* tile, uint value) {
+      tile[get_local_id(0)] = tweak(value);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      return tile[get_local_size(0) - 1 - get_local_id(0)];
+    }"""
+    main = """#include <api.h>
+    static uint tweak(uint value) { return value + bias; }
+    kernel void k(global uint* data) {
+      local uint tile[16];
+      data[get_global_id(0)] = tweak(mirror(tile, data[get_global_id(0)]));
+    }"""
+    parts = [compiled(device, "constant uint bias = 1000;"), compiled(device, mirror, api=api)]
+    library = cl.link_program(device.context, parts, options=["-create-library"])
+    program = cl.link_program(device.context, [library, compiled(device, main, api=api)])
+    data = harness.noise(1, (4, 16))
+    (result,) = device.call(cl.Kernel(program, "k"), 64, 16, data)
+    np.testing.assert_array_equal(result, data[:, ::-1] * np.uint32(3) + np.uint32(1000))
+
+
+def test_an_embedded_header_comes_before_those_on_disk(cpu, tmp_path, monkeypatch):
+    write(tmp_path / "value.h", "#define VALUE 1\n")
+    write(tmp_path / "inc/value.h", "#define VALUE 2\n")
+    monkeypatch.chdir(tmp_path)
+    for value in (3, 4):
+        source = '#include "value.h"\n' + WRITE_VALUE
+        part = compiled(cpu, source, ["-I", "inc"], value=f"#define VALUE {value}\n")
+        assert value_from(cpu, cl.link_program(cpu.context, [part])) == value
+
+
+def test_objects_with_different_options_link(cpu):
+    parts = [
+        compiled(cpu, "int f() { return 6; }", ["-cl-fast-relaxed-math", "-cl-std=CL3.0"]),
+        compiled(cpu, "int g() { return 7; }", ["-g", "-cl-opt-disable"]),
+        compiled(cpu, "int f(void); int g(void);" + WRITE_VALUE, ["-DVALUE=f()*g()"]),
+    ]
+    assert value_from(cpu, cl.link_program(cpu.context, parts)) == 42
+
+
+def link_log(device, parts):
+    handle, status = harness.create(
+        "clLinkProgram", device.context, 0, None, b"", len(parts), harness.words(*parts), None, None
+    )
+    assert status == cl.status_code.LINK_PROGRAM_FAILURE
+    program = cl._cl._Program.from_int_ptr(handle, retain=False)
+    return program.get_build_info(device.device, cl.program_build_info.LOG)
+
+
+def test_a_function_defined_twice_is_named(cpu):
+    parts = [compiled(cpu, f"int twice() {{ return {value}; }}") for value in (1, 2)]
+    assert "twice" in link_log(cpu, parts)
+
+
+def test_a_function_that_no_object_defines_is_named(cpu):
+    part = compiled(cpu, "int absent(void);" + WRITE_VALUE, ["-DVALUE=absent()"])
+    assert "absent" in link_log(cpu, [part])
