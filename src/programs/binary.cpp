@@ -64,6 +64,7 @@ SharedModule read_binary(std::string_view binary, DeviceKind device) {
   }
   if (body.compiler == compiler_identity()) {
     if (std::optional<Module> module = wire::decode<Module>(body.description)) {
+      module->type = body.type;
       module->ir = body.ir;
       return std::make_shared<Module>(std::move(*module));
     }

@@ -75,8 +75,13 @@ CompilerProcess::CompilerProcess() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     fail_to_start(errno);
   }
-  socket_ = File(ends[0]);
+  const File own_end(ends[0]);
   const File other_end(ends[1]);
+  // If the host has closed a standard stream, its stray output must not end up in the socket.
+  socket_ = File(fcntl(own_end.descriptor(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  if (!socket_) {
+    fail_to_start(errno);
+  }
   if (const int error = spawn(other_end.descriptor(), id_)) {
     fail_to_start(error);
   }

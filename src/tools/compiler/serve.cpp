@@ -1,8 +1,8 @@
 // The loop of the compiler process, and the ways in which it ends.
 #include "tools/compiler/serve.hpp"
 
-#include <llvm/Support/ErrorHandling.h>
 #include <fcntl.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <unistd.h>
