@@ -7,7 +7,7 @@ target_link_directories(weft_compiler PUBLIC ${WEFT_LLVM_ROOT}/lib)
 file(GLOB llvm_archives RELATIVE ${WEFT_LLVM_ROOT}/lib
      ${WEFT_LLVM_ROOT}/lib/libclang[A-Z]*.a ${WEFT_LLVM_ROOT}/lib/libLLVM*.a)
 list(TRANSFORM llvm_archives PREPEND -l:)
-target_link_libraries(weft_compiler PUBLIC lldELF lldCommon ${llvm_archives} z zstd)
+target_link_libraries(weft_compiler PUBLIC lldELF lldCommon ${llvm_archives} SPIRV-Tools z zstd)
 target_link_options(weft_compiler INTERFACE -no-pie -static-libstdc++ -static-libgcc
                     # Only lld's link-time optimiser asks for Polly, and it is never run.
                     LINKER:--defsym=_Z18getPollyPluginInfov=0)

@@ -17,9 +17,7 @@
 #include "compiler/ir/dump.hpp"
 #include "compiler/lower/check_program.hpp"
 #include "compiler/lower/program_variables.hpp"
-#if __has_include("compiler/spirv/read.hpp")
 #include "compiler/spirv/read.hpp"
-#endif
 
 namespace weft {
 namespace {
@@ -56,16 +54,6 @@ llvm::Expected<OwnedModule> read_ir(llvm::StringRef ir, llvm::LLVMContext& conte
   return module;
 }
 
-llvm::Expected<OwnedModule> read_spirv(llvm::StringRef il, const BuildRequest& request,
-                                       llvm::LLVMContext& context) {
-#if __has_include("compiler/spirv/read.hpp")
-  return spirv::read(il, request.constants, context);
-#else
-  (void)il, (void)request, (void)context;
-  return llvm::createStringError("SPIR-V cannot be read");
-#endif
-}
-
 /// Null on failure, for the reason in the log.
 OwnedModule translate(llvm::StringRef input, const BuildRequest& request,
                       llvm::LLVMContext& context, BuildReply& reply) {
@@ -73,7 +61,7 @@ OwnedModule translate(llvm::StringRef input, const BuildRequest& request,
     return compile_source(input, request, context, reply);
   }
   llvm::Expected<OwnedModule> module = request.input_kind == InputKind::spirv
-                                           ? read_spirv(input, request, context)
+                                           ? spirv::read(input, request.constants, context)
                                            : read_ir(input, context);
   if (!module) {
     log_error(module.takeError(), reply);

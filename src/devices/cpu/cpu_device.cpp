@@ -16,7 +16,7 @@ namespace weft::cpu {
 namespace {
 
 /// More than any GPU offers, so that every kernel tuned for one fits.
-constexpr std::uint64_t local_memory_bytes = 256 << 10;
+constexpr std::uint64_t local_memory_bytes = 512 << 10;
 
 class CpuStream final : public Stream {
  public:

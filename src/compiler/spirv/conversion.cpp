@@ -1,0 +1,105 @@
+// Conversions between numbers, between pointers, and from one to the other.
+#include "compiler/ir/primitives.hpp"
+#include "compiler/spirv/builtin_call.hpp"
+#include "compiler/spirv/operations.hpp"
+#include "compiler/spirv/types.hpp"
+
+namespace weft::spirv {
+namespace {
+
+using namespace llvm;
+
+struct NumericRow {
+  spv::Op opcode;
+  bool from_signed;
+  bool to_signed;
+  bool always_saturates = false;
+};
+
+constexpr NumericRow numeric_rows[] = {
+    {spv::OpConvertFToU, true, false},
+    {spv::OpConvertFToS, true, true},
+    {spv::OpConvertUToF, false, true},
+    {spv::OpConvertSToF, true, true},
+    {spv::OpUConvert, false, false},
+    {spv::OpSConvert, true, true},
+    {spv::OpFConvert, true, true},
+    {spv::OpSatConvertSToU, true, false, true},
+    {spv::OpSatConvertUToS, false, true, true},
+};
+
+Value* convert_number(Reader& reader, const Instruction& instruction, const NumericRow& row) {
+  Value* value = reader.value(instruction[0]);
+  Type* type = reader.result_type(instruction);
+  const std::string name = type_name(type, row.to_signed);
+  expect(!name.empty() && !type_name(value->getType(), true).empty() &&
+             width_of(value->getType()) == width_of(type),
+         "a conversion's types do not match");
+
+  const Annotations& annotations = reader.annotations;
+  const bool saturates = row.always_saturates ||
+                         annotations.has(instruction.result, spv::DecorationSaturatedConversion);
+  const auto rounding = annotations.number_of(instruction.result, spv::DecorationFPRoundingMode);
+  if (!saturates && !rounding) {
+    const auto cast = CastInst::getCastOpcode(value, row.from_signed, type, row.to_signed);
+    return reader.builder.CreateCast(cast, value, type);
+  }
+  return BuiltinCall(reader, "convert_" + name + (saturates ? "_sat" : "") +
+                                 (rounding ? rounding_suffix(*rounding) : ""))
+      .with(value, Sign{row.from_signed})
+      .returning(type);
+}
+
+Value* checked_cast(Builder& builder, llvm::Instruction::CastOps cast, Value* value, Type* type) {
+  if (value->getType() == type) return value;
+  expect(CastInst::castIsValid(cast, value, type), "a cast's types do not match");
+  return builder.CreateCast(cast, value, type);
+}
+
+/// A pointer may be recast as a vector of integers, which LLVM does only by way of a scalar.
+Value* bit_cast(Builder& builder, Value* value, Type* type) {
+  if (value->getType()->isPointerTy()) {
+    if (type->isPointerTy()) return value;
+    value = builder.CreatePtrToInt(value, builder.getInt64Ty());
+  }
+  if (!type->isPointerTy()) return checked_cast(builder, llvm::Instruction::BitCast, value, type);
+  return builder.CreateIntToPtr(bit_cast(builder, value, builder.getInt64Ty()), type);
+}
+
+/// Gives null for a pointer that lies in another space. Clang calls the same functions.
+Value* cast_if_in_space(Reader& reader, const Instruction& instruction) {
+  Type* type = reader.result_type(instruction);
+  expect(type->isPointerTy(), "a cast's types do not match");
+  const unsigned space = type->getPointerAddressSpace();
+  const char* name = space == global_space  ? "__to_global"
+                     : space == local_space ? "__to_local"
+                                            : "__to_private";
+  const FunctionCallee callee =
+      reader.module.getOrInsertFunction(name, type, reader.builder.getPtrTy(generic_space));
+  return reader.builder.CreateCall(callee, reader.pointer(instruction[0]));
+}
+
+}  // namespace
+
+Value* translate_conversion(Reader& reader, const Instruction& instruction) {
+  if (const auto* row = row_for(numeric_rows, instruction.opcode)) {
+    return convert_number(reader, instruction, *row);
+  }
+  const auto cast = [&](llvm::Instruction::CastOps operation) {
+    return checked_cast(reader.builder, operation, reader.value(instruction[0]),
+                        reader.sized_type(instruction.type));
+  };
+  switch (instruction.opcode) {
+    case spv::OpBitcast:
+      return bit_cast(reader.builder, reader.value(instruction[0]),
+                      reader.sized_type(instruction.type));
+    case spv::OpConvertPtrToU: return cast(llvm::Instruction::PtrToInt);
+    case spv::OpConvertUToPtr: return cast(llvm::Instruction::IntToPtr);
+    case spv::OpPtrCastToGeneric:
+    case spv::OpGenericCastToPtr: return cast(llvm::Instruction::AddrSpaceCast);
+    case spv::OpGenericCastToPtrExplicit: return cast_if_in_space(reader, instruction);
+    default: return nullptr;
+  }
+}
+
+}  // namespace weft::spirv

@@ -1,0 +1,176 @@
+#include "compiler/spirv/functions.hpp"
+
+#include <llvm/IR/CFG.h>
+
+#include "compiler/spirv/operations.hpp"
+
+namespace weft::spirv {
+namespace {
+
+using namespace llvm;
+
+Function* declare_function(Reader& reader, const Instruction& instruction) {
+  auto* type = dyn_cast<FunctionType>(reader.type(instruction[1]));
+  expect(type, "a function's type is not a function type");
+  Function* function = Function::Create(type, GlobalValue::InternalLinkage, "", reader.module);
+  function->setCallingConv(CallingConv::SPIR_FUNC);
+  function->setConvergent();
+  function->setDoesNotThrow();
+  reader.name_and_link(instruction.result, *function);
+  reader.define(instruction, function);
+  return function;
+}
+
+void declare_parameter(Reader& reader, const Instruction& instruction, Id function) {
+  std::vector<Id>& earlier = reader.parameters[function];
+  expect(earlier.size() < reader.function(function)->arg_size(), "too many parameters");
+  llvm::Argument* parameter = reader.function(function)->getArg(earlier.size());
+  const Id id = earlier.emplace_back(instruction.result);
+  reader.define(instruction, parameter);
+  if (reader.annotations.has(id, spv::FunctionParameterAttributeByVal)) {
+    Type* type = reader.pointee(id);
+    parameter->addAttr(Attribute::getWithByValType(reader.context(), type));
+    parameter->addAttr(Attribute::getWithAlignment(reader.context(), reader.alignment(id, type)));
+  }
+}
+
+/// Translates the blocks of one function. They come after those that dominate them, so only labels
+/// and the operands of OpPhi are used before they are defined.
+class BodyReader {
+ public:
+  BodyReader(Reader& reader, Function& function)
+      : reader_(reader), builder_(reader.builder), function_(function) {}
+
+  void read(ArrayRef<Instruction> body) {
+    for (const Instruction& instruction : body) {
+      if (instruction.opcode != spv::OpLabel) continue;
+      blocks_[instruction.result] = BasicBlock::Create(reader_.context(), "", &function_);
+    }
+    for (const Instruction& instruction : body) {
+      if (instruction.opcode == spv::OpLabel) {
+        label_ = instruction.result;
+        builder_.SetInsertPoint(block(label_));
+      } else if (label_ != 0 && !is_only_a_hint(reader_, instruction)) {
+        read_instruction(instruction);
+      }
+    }
+    for (const auto& [phi, instruction] : phis_) complete(*phi, *instruction);
+  }
+
+ private:
+  BasicBlock* block(Id label) const {
+    const auto found = blocks_.find(label);
+    expect(found != blocks_.end(), "a branch leads out of its function");
+    return found->second;
+  }
+
+  void read_instruction(const Instruction& instruction) {
+    if (terminate(instruction)) {
+      ended_[builder_.GetInsertBlock()] = label_;
+      return;
+    }
+    Value* value = nullptr;
+    if (instruction.opcode == spv::OpPhi) {
+      PHINode* phi = builder_.CreatePHI(reader_.sized_type(instruction.type), 2);
+      phis_.emplace_back(phi, &instruction);
+      value = phi;
+    } else if (instruction.opcode == spv::OpFunctionCall) {
+      Function* callee = reader_.function(instruction[0]);
+      value = call_function(builder_, *callee, reader_.values(instruction.from(1)));
+    } else {
+      value = translate_operation(reader_, instruction);
+    }
+    if (instruction.result != 0) reader_.define(instruction, value);
+  }
+
+  /// Null if the instruction does not end a block.
+  Value* terminate(const Instruction& instruction) {
+    switch (instruction.opcode) {
+      case spv::OpBranch: return builder_.CreateBr(block(instruction[0]));
+      case spv::OpBranchConditional:
+        return builder_.CreateCondBr(reader_.value(instruction[0]), block(instruction[1]),
+                                     block(instruction[2]));
+      case spv::OpSwitch: return create_switch(instruction);
+      case spv::OpReturn: return builder_.CreateRetVoid();
+      case spv::OpReturnValue: return builder_.CreateRet(reader_.value(instruction[0]));
+      case spv::OpUnreachable: return builder_.CreateUnreachable();
+      default: return nullptr;
+    }
+  }
+
+  Value* create_switch(const Instruction& instruction) {
+    Value* selector = reader_.integer(instruction[0]);
+    const unsigned bits = selector->getType()->getScalarSizeInBits();
+    const unsigned literal_words = divideCeil(bits, 32);
+    SwitchInst* choice = builder_.CreateSwitch(selector, block(instruction[1]));
+    for (std::size_t at = 2; at < instruction.operands.size(); at += literal_words + 1) {
+      choice->addCase(builder_.getIntN(bits, instruction.literal_at(at, bits)),
+                      block(instruction[at + literal_words]));
+    }
+    return choice;
+  }
+
+  /// SPIR-V names each predecessor once, and LLVM once for each of its edges.
+  void complete(PHINode& phi, const Instruction& instruction) {
+    std::map<Id, Id> value_from;
+    for (std::size_t at = 0; at < instruction.operands.size(); at += 2) {
+      value_from[instruction[at + 1]] = instruction[at];
+    }
+    SmallDenseMap<BasicBlock*, Value*> incoming;
+    for (BasicBlock* predecessor : predecessors(phi.getParent())) {
+      builder_.SetInsertPoint(predecessor->getTerminator());
+      Value*& value = incoming[predecessor];
+      if (!value) value = reader_.value(value_from[ended_.lookup(predecessor)]);
+      phi.addIncoming(value, predecessor);
+    }
+  }
+
+  Reader& reader_;
+  Builder& builder_;
+  Function& function_;
+  Id label_ = 0;
+  std::map<Id, BasicBlock*> blocks_;
+  /// The label whose instructions end in each block. Some instructions take several blocks.
+  DenseMap<BasicBlock*, Id> ended_;
+  std::vector<std::pair<PHINode*, const Instruction*>> phis_;
+};
+
+/// Products may be fused into sums unless a kernel says otherwise. Kernels share functions, and a
+/// library does not know its callers, so any doubt holds for the whole module.
+bool allows_contraction(const Annotations& annotations) {
+  const auto forbids = [&](const EntryPoint& entry) {
+    return annotations.mode_of(entry.function, spv::ExecutionModeContractionOff) != nullptr;
+  };
+  return !annotations.entry_points().empty() && none_of(annotations.entry_points(), forbids);
+}
+
+}  // namespace
+
+void read_functions(Reader& reader, ArrayRef<Instruction> instructions) {
+  std::vector<std::pair<Function*, ArrayRef<Instruction>>> bodies;
+  const Instruction* start = instructions.begin();
+  for (const Instruction& instruction : instructions) {
+    if (instruction.opcode == spv::OpFunction) {
+      start = &instruction;
+      declare_function(reader, instruction);
+    } else if (instruction.opcode == spv::OpFunctionParameter) {
+      declare_parameter(reader, instruction, start->result);
+    } else if (instruction.opcode == spv::OpFunctionEnd) {
+      bodies.emplace_back(reader.function(start->result), ArrayRef(start, &instruction));
+    }
+  }
+
+  FastMathFlags flags;
+  flags.setAllowContract(allows_contraction(reader.annotations));
+  reader.builder.setFastMathFlags(flags);
+  for (const auto& [function, body] : bodies) BodyReader(reader, *function).read(body);
+}
+
+CallInst* call_function(Builder& builder, Function& callee, ArrayRef<Value*> arguments) {
+  CallInst* call = builder.CreateCall(&callee, arguments);
+  call->setCallingConv(callee.getCallingConv());
+  call->setAttributes(callee.getAttributes());
+  return call;
+}
+
+}  // namespace weft::spirv

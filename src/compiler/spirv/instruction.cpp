@@ -1,0 +1,73 @@
+#include "compiler/spirv/instruction.hpp"
+
+#include <spirv-tools/libspirv.h>
+
+#include <cstring>
+
+#include "contract/features.hpp"
+
+namespace weft::spirv {
+
+using namespace llvm;
+
+void reject(const Twine& reason) { throw Rejection{reason.str()}; }
+
+Word Instruction::operator[](std::size_t index) const { return from(index + 1).data()[-1]; }
+
+ArrayRef<Word> Instruction::from(std::size_t index) const {
+  expect(index <= operands.size(), "an operand is missing");
+  return operands.drop_front(index);
+}
+
+StringRef Instruction::string_at(std::size_t index) const {
+  const ArrayRef<Word> rest = from(index);
+  const StringRef bytes(reinterpret_cast<const char*>(rest.data()), rest.size() * sizeof(Word));
+  expect(bytes.contains('\0'), "a string has no end");
+  return bytes.split('\0').first;
+}
+
+std::uint64_t Instruction::literal_at(std::size_t index, unsigned bits) const {
+  const std::uint64_t high = bits > 32 ? (*this)[index + 1] : 0;
+  return (high << 32 | (*this)[index]) & maskTrailingOnes<std::uint64_t>(bits);
+}
+
+std::string Instruction::name() const { return std::string("Op") + spvOpcodeString(opcode); }
+
+std::vector<Word> words_of(StringRef il) {
+  expect(il.size() % sizeof(Word) == 0, "its size is not a whole number of words");
+  expect(il.size() >= header_words * sizeof(Word), "it is too short for a header");
+  std::vector<Word> words(il.size() / sizeof(Word));
+  std::memcpy(words.data(), il.data(), il.size());
+
+  expect(words[0] == spv::MagicNumber, "it does not start with SPIR-V's magic number");
+  const Word major = words[1] >> 16;
+  const Word minor = words[1] >> 8 & 0xff;
+  if (major != 1 || minor > newest_spirv_minor) {
+    reject("its version is " + Twine(major) + "." + Twine(minor) + ", and Weft reads 1.0 to 1." +
+           Twine(newest_spirv_minor));
+  }
+  return words;
+}
+
+std::vector<Instruction> split_instructions(ArrayRef<Word> words) {
+  std::vector<Instruction> instructions;
+  for (words = words.drop_front(header_words); !words.empty();) {
+    Instruction instruction{.opcode = static_cast<spv::Op>(words[0] & spv::OpCodeMask)};
+    bool has_result = false;
+    bool has_type = false;
+    spv::HasResultAndType(instruction.opcode, &has_result, &has_type);
+
+    const std::size_t length = words[0] >> spv::WordCountShift;
+    const std::size_t leading = 1 + has_type + has_result;
+    expect(length >= leading && length <= words.size(), "an instruction is cut short");
+    instruction.type = has_type ? words[1] : 0;
+    instruction.result = has_result ? words[leading - 1] : 0;
+    instruction.words = words.take_front(length);
+    instruction.operands = instruction.words.drop_front(leading);
+    instructions.push_back(instruction);
+    words = words.drop_front(length);
+  }
+  return instructions;
+}
+
+}  // namespace weft::spirv

@@ -1,0 +1,141 @@
+#include "compiler/spirv/types.hpp"
+
+#include "compiler/ir/primitives.hpp"
+
+namespace weft::spirv {
+namespace {
+
+using namespace llvm;
+
+/// Far above any limit on memory, and far enough below 2^64 that sizes in bits cannot overflow.
+constexpr std::uint64_t max_type_bytes = std::uint64_t{1} << 40;
+
+AddressSpace address_space_of(Word storage_class) {
+  switch (storage_class) {
+    case spv::StorageClassInput:
+    case spv::StorageClassFunction: return private_space;
+    case spv::StorageClassCrossWorkgroup: return global_space;
+    case spv::StorageClassUniformConstant: return constant_space;
+    case spv::StorageClassWorkgroup: return local_space;
+    case spv::StorageClassGeneric: return generic_space;
+    default: reject("OpenCL has no storage class " + Twine(storage_class));
+  }
+}
+
+Type* integer_type(LLVMContext& context, Word bits) {
+  expect(is_contained({8u, 16u, 32u, 64u}, bits), "an integer has a width that OpenCL lacks");
+  return IntegerType::get(context, bits);
+}
+
+Type* float_type(LLVMContext& context, Word bits) {
+  switch (bits) {
+    case 16: return Type::getHalfTy(context);
+    case 32: return Type::getFloatTy(context);
+    case 64: return Type::getDoubleTy(context);
+    default: reject("a float has a width that OpenCL lacks");
+  }
+}
+
+Type* array_type(Reader& reader, const Instruction& instruction) {
+  Type* element = reader.sized_type(instruction[0]);
+  const std::uint64_t length = reader.number(instruction[1]);
+  const std::uint64_t bytes = reader.layout().getTypeAllocSize(element);
+  expect(length <= max_type_bytes / std::max<std::uint64_t>(bytes, 1), "an array is too large");
+  return ArrayType::get(element, length);
+}
+
+/// Without a name, structs that match member by member are one type, here and across modules.
+Type* struct_type(Reader& reader, const Instruction& instruction) {
+  SmallVector<Type*> members;
+  for (const Id member : instruction.operands) members.push_back(reader.sized_type(member));
+  const bool is_packed = reader.annotations.has(instruction.result, spv::DecorationCPacked);
+  Type* type = StructType::get(reader.context(), members, is_packed);
+  expect(reader.layout().getTypeAllocSize(type) <= max_type_bytes, "a struct is too large");
+  return type;
+}
+
+Type* function_type(Reader& reader, const Instruction& instruction) {
+  Type* result = reader.type(instruction[0]);
+  if (!result->isVoidTy()) result = reader.sized_type(instruction[0]);
+  SmallVector<Type*> parameters;
+  for (const Id parameter : instruction.from(1)) parameters.push_back(reader.sized_type(parameter));
+  return FunctionType::get(result, parameters, false);
+}
+
+/// Clang gives the type the same numbers that OpTypeImage has, in the same order.
+Type* image_type(Reader& reader, const Instruction& instruction) {
+  const Word dimensions = instruction[1];
+  expect(dimensions <= spv::Dim3D || dimensions == spv::DimBuffer, "OpenCL has no such image");
+  expect(instruction[4] == 0, "multi-sampled images are not supported");
+  expect(instruction.operands.size() == 8, "an image type has no access qualifier");
+  return TargetExtType::get(
+      reader.context(), "spirv.Image", reader.builder.getVoidTy(),
+      {dimensions, instruction[2] == 1, instruction[3], 0, 0, 0, instruction[7]});
+}
+
+Type* type_declared_by(Reader& reader, const Instruction& instruction) {
+  LLVMContext& context = reader.context();
+  switch (instruction.opcode) {
+    case spv::OpTypeVoid: return Type::getVoidTy(context);
+    case spv::OpTypeBool: return Type::getInt1Ty(context);
+    case spv::OpTypeInt: return integer_type(context, instruction[0]);
+    case spv::OpTypeFloat: return float_type(context, instruction[0]);
+    case spv::OpTypeVector:
+      return FixedVectorType::get(reader.type(instruction[0]), instruction[1]);
+    case spv::OpTypeArray: return array_type(reader, instruction);
+    case spv::OpTypeStruct: return struct_type(reader, instruction);
+    case spv::OpTypeOpaque: return StructType::create(context);
+    case spv::OpTypeFunction: return function_type(reader, instruction);
+    case spv::OpTypeImage: return image_type(reader, instruction);
+    case spv::OpTypeSampler: return reader.sampler_type();
+    case spv::OpTypeSampledImage:
+      return StructType::get(reader.sized_type(instruction[0]), reader.sampler_type());
+    case spv::OpTypeEvent: return TargetExtType::get(context, "spirv.Event");
+    default: return nullptr;
+  }
+}
+
+}  // namespace
+
+bool read_type(Reader& reader, const Instruction& instruction) {
+  const auto pointer_into = [&](Word storage_class) {
+    return PointerType::get(reader.context(), address_space_of(storage_class));
+  };
+  if (instruction.opcode == spv::OpTypePointer) {
+    reader.define_type(instruction.result, pointer_into(instruction[0]), instruction[1]);
+  } else if (instruction.opcode == spv::OpTypeForwardPointer) {
+    reader.define_type(instruction[0], pointer_into(instruction[1]));
+  } else if (Type* type = type_declared_by(reader, instruction)) {
+    reader.define_type(instruction.result, type);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+std::optional<ImageType> ImageType::of(const Type* type) {
+  const auto* opaque = dyn_cast<TargetExtType>(type);
+  if (!opaque || opaque->getName() != "spirv.Image") return std::nullopt;
+  const ArrayRef<unsigned> numbers = opaque->int_params();
+  return ImageType{static_cast<spv::Dim>(numbers[0]), numbers[1] != 0, numbers[2] != 0,
+                   static_cast<spv::AccessQualifier>(numbers[6])};
+}
+
+std::string ImageType::name() const {
+  if (dimensions == spv::DimBuffer) return "image1d_buffer";
+  return "image" + std::to_string(dimensions + 1) + "d" + (is_array ? "_array" : "") +
+         (is_depth ? "_depth" : "");
+}
+
+std::string type_name(const Type* type, bool is_signed) {
+  const unsigned bits = type->getScalarSizeInBits();
+  if (bits < 8) return "";
+  constexpr const char* integers[] = {"char", "short", "int", "long"};
+  constexpr const char* floats[] = {"", "half", "float", "double"};
+  const unsigned size = Log2_32(bits / 8);
+  const std::string element =
+      type->isFPOrFPVectorTy() ? floats[size] : std::string(is_signed ? "" : "u") + integers[size];
+  return type->isVectorTy() ? element + std::to_string(width_of(type)) : element;
+}
+
+}  // namespace weft::spirv
