@@ -1,10 +1,13 @@
 #include "compiler/targets/nvptx/approximations.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
+#include "compiler/ir/instructions.hpp"
 #include "compiler/targets/nvptx/retarget.hpp"
 #include "contract/gpu_launch.hpp"
 
@@ -77,6 +80,14 @@ void make_roots_exact(Function& function) {
   }
 }
 
+bool is_never_denormal(Value* value, const DataLayout& layout) {
+  using namespace PatternMatch;
+  Value* rest = nullptr;
+  const APFloat* floor = nullptr;
+  return match(value, m_FAdd(m_Value(rest), m_APFloat(floor))) && floor->isNormal() &&
+         !floor->isNegative() && cannotBeOrderedLessThanZero(rest, layout);
+}
+
 bool is_approximation(const Instruction& instruction) {
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   return call && call->getCalledFunction()->getName().contains(".approx");
@@ -142,6 +153,17 @@ void approximate(Function& function) {
     if (!may_be_approximate(instruction)) continue;
     instruction.replaceAllUsesWith(approximation_of(instruction));
     instruction.eraseFromParent();
+  }
+}
+
+void skip_denormal_scaling(Function& kernel) {
+  for (IntrinsicInst* call : all_of_kind<IntrinsicInst>(kernel)) {
+    const bool is_root = call->getIntrinsicID() == Intrinsic::nvvm_sqrt_approx_f;
+    if (!is_root && call->getIntrinsicID() != Intrinsic::nvvm_rsqrt_approx_f) continue;
+    if (!is_never_denormal(call->getOperand(0), kernel.getDataLayout())) continue;
+    call->setCalledFunction(Intrinsic::getOrInsertDeclaration(
+        kernel.getParent(),
+        is_root ? Intrinsic::nvvm_sqrt_approx_ftz_f : Intrinsic::nvvm_rsqrt_approx_ftz_f));
   }
 }
 

@@ -11,6 +11,10 @@ namespace weft::nvptx {
 /// Requires: no optimisation yet, which would fold some of them exactly in one variant only.
 void approximate(llvm::Function& function);
 
+/// A root costs three more instructions if its operand may be denormal. It cannot be if it is a
+/// normal constant plus something that is not negative, as a softened distance is.
+void skip_denormal_scaling(llvm::Function& kernel);
+
 /// Hides constant operands of approximate instructions from NVIDIA's assembler. It would fold them
 /// exactly, while the hardware, which a less specialised variant asks, may round the other way.
 ///

@@ -7,11 +7,11 @@
 #include "compiler/ir/dump.hpp"
 #include "compiler/targets/nvptx/approximations.hpp"
 #include "compiler/targets/nvptx/inline_ptx.hpp"
-#include "compiler/targets/nvptx/jam.hpp"
 #include "compiler/targets/nvptx/local_memory.hpp"
 #include "compiler/targets/nvptx/memory.hpp"
 #include "compiler/targets/nvptx/optimize.hpp"
 #include "compiler/targets/nvptx/plan.hpp"
+#include "compiler/targets/nvptx/prepare_to_jam.hpp"
 #include "compiler/targets/nvptx/remarks.hpp"
 #include "compiler/targets/nvptx/retarget.hpp"
 #include "compiler/targets/nvptx/survey.hpp"
@@ -46,8 +46,7 @@ void bound_block_size(Function& kernel, const Plan& plan, const LaunchFacts& fac
 
 std::vector<Plan> plans_for(Function& kernel, const Job& job, PassRunner& passes) {
   if (job.variant.tier != Tier::tuned) return {plain_plan(survey_kernel(kernel), job)};
-  passes.run(kernel, "lower-switch,loop-simplify");
-  prepare_to_jam(kernel);
+  prepare_to_jam(kernel, passes);
   return list_plans(survey_for_tuning(kernel), job);
 }
 
@@ -87,7 +86,8 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   lower_warp_primitives(kernel, plan, job);
   bound_block_size(kernel, plan, job.variant.facts);
   dump_stage(module, "mapped");
-  optimize(kernel, passes);
+  optimize(kernel, job.variant.facts, passes);
+  skip_denormal_scaling(kernel);
   pin_approximations(kernel);
 
   KernelCode code{.entry = kernel.getName().str(),

@@ -5,10 +5,7 @@
 
 #include <llvm/ADT/Sequence.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 namespace weft::nvptx {
 namespace {
@@ -175,28 +172,7 @@ class Jammer {
   DenseMap<ItemValue, AllocaInst*> incoming_;  ///< Slots that edges fill in for phis.
 };
 
-/// Hints that mean nothing, or the wrong thing, once their block has been copied.
-bool is_hint(const Instruction& instruction) {
-  return isa<LifetimeIntrinsic, NoAliasScopeDeclInst>(instruction);
-}
-
 }  // namespace
-
-void prepare_to_jam(Function& kernel) {
-  removeUnreachableBlocks(kernel);
-  SmallVector<Instruction*> exits;
-  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
-    if (isa<ReturnInst, UnreachableInst>(instruction)) exits.push_back(&instruction);
-    if (is_hint(instruction)) instruction.eraseFromParent();
-  }
-  if (exits.empty()) return;
-  BasicBlock* exit = BasicBlock::Create(kernel.getContext(), "exit", &kernel);
-  IRBuilder<>(exit).CreateRetVoid();
-  for (Instruction* old : exits) {
-    IRBuilder<>(old).CreateBr(exit);
-    old->eraseFromParent();
-  }
-}
 
 void jam(Function& kernel, const Instruction& item, unsigned count, const ItemVariance& variance) {
   Jammer(kernel, item, count, variance).run();

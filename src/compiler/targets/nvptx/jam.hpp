@@ -11,10 +11,6 @@
 
 namespace weft::nvptx {
 
-/// Makes the kernel canonical enough for find_item_variance. The passes that must come first are
-/// lower-switch and loop-simplify.
-void prepare_to_jam(llvm::Function& kernel);
-
 /// Runs the kernel once for each value of `item`, an i32, from 0 up to `count`.
 ///
 /// Requires: `variance` was found with `item` as its source.

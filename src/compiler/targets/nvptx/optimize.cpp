@@ -11,7 +11,11 @@
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
+#include <llvm/Transforms/Scalar/IndVarSimplify.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
+
+#include "compiler/targets/nvptx/addresses.hpp"
 
 namespace weft::nvptx {
 namespace {
@@ -22,6 +26,11 @@ using namespace llvm;
 /// unrolled up to this many instructions. From the 80-word schedule of SHA-1.
 constexpr std::uint64_t private_loop_budget = 8000;
 
+/// Any other loop of known length is unrolled up to this many instructions, and rounds. From the
+/// yardstick's matmul_naive and nbody.
+constexpr std::uint64_t short_loop_budget = 800;
+constexpr unsigned max_rounds = 8;
+
 /// A larger array would not fit in a thread's 255 registers.
 constexpr std::uint64_t largest_promoted_array = 1024;
 
@@ -29,17 +38,31 @@ constexpr std::uint64_t largest_promoted_array = 1024;
 // nested branches into tangles, in which a warp's lanes come together later.
 constexpr StringLiteral first_clean_up =
     "sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
-    "loop-mssa(loop-rotate,licm),simplifycfg,instcombine<no-verify-fixpoint>,loop(indvars)";
+    "loop-mssa(loop-rotate,licm),simplifycfg,instcombine<no-verify-fixpoint>";
 
 constexpr StringLiteral full_unrolling =
     "loop(loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,correlated-propagation,"
     "instcombine<no-verify-fixpoint>,simplifycfg";
 
-constexpr StringLiteral thread_pipeline =
-    "sroa,infer-address-spaces,early-cse<memssa>,sccp,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "correlated-propagation,gvn,loop-mssa(licm),loop(indvars,loop-deletion),"
-    "loop-unroll<O3>,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,loop-mssa(licm),dse,"
-    "adce,simplifycfg,infer-alignment";
+// Simplifying a thread's conditions would make switches of the tests whether its work-items agree.
+constexpr StringLiteral thread_clean_up =
+    "sroa,infer-address-spaces,early-cse<memssa>,sccp,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<no-simplify-cond-branch>,correlated-propagation,gvn,loop-mssa(licm),"
+    "loop(loop-deletion)";
+
+constexpr StringLiteral partial_unrolling =
+    "loop-unroll<O3>,sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<no-simplify-cond-branch>";
+
+constexpr StringLiteral last_clean_up =
+    "early-cse<memssa>,loop-mssa(licm),dse,adce,infer-alignment";
+
+/// Wider counters would save conversions on a CPU. Here they double the work.
+void simplify_counters(Function& kernel, PassRunner& passes) {
+  FunctionPassManager pipeline;
+  pipeline.addPass(createFunctionToLoopPassAdaptor(IndVarSimplifyPass(/*WidenIndVars=*/false)));
+  passes.run(kernel, pipeline);
+}
 
 bool indexes_private_array(const Instruction& instruction, const Loop& loop) {
   const Value* address = getLoadStorePointerOperand(&instruction);
@@ -49,13 +72,18 @@ bool indexes_private_array(const Instruction& instruction, const Loop& loop) {
   return bytes && *bytes <= largest_promoted_array;
 }
 
+std::uint64_t size_of(const Loop& loop) {
+  std::uint64_t size = 0;
+  for (const BasicBlock* block : loop.blocks()) size += block->size();
+  return size;
+}
+
 /// The instructions that are left of `loop` once it and its inner loops are unrolled, or nothing
 /// if that cannot be done.
 std::optional<std::uint64_t> unrolled_size(const Loop& loop, ScalarEvolution& evolution) {
   const std::uint64_t trips = evolution.getSmallConstantTripCount(&loop);
   if (trips == 0) return std::nullopt;
-  std::uint64_t size = 0;
-  for (const BasicBlock* block : loop.blocks()) size += block->size();
+  std::uint64_t size = size_of(loop);
   for (const Loop* inner : loop) size += unrolled_size(*inner, evolution).value_or(0);
   return size * trips;
 }
@@ -69,6 +97,24 @@ void request_unrolling(Function& kernel, FunctionAnalysisManager& analyses) {
     if (pays && hasUnrollTransformation(loop) == TM_Unspecified &&
         unrolled_size(*loop, evolution).value_or(UINT64_MAX) <= private_loop_budget) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
+    }
+  }
+}
+
+/// Several rounds of a short loop have their loads in flight together, and merged where they touch.
+void request_partial_unrolling(Function& kernel, FunctionAnalysisManager& analyses) {
+  auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(kernel);
+  for (Loop* loop : analyses.getResult<LoopAnalysis>(kernel).getLoopsInPreorder()) {
+    const unsigned trips = evolution.getSmallConstantTripCount(loop);
+    if (!loop->isInnermost() || trips == 0 || hasUnrollTransformation(loop) != TM_Unspecified)
+      continue;
+    const std::uint64_t size = size_of(*loop);
+    if (size * trips <= short_loop_budget) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
+    } else if (const unsigned rounds =
+                   std::min<std::uint64_t>(bit_floor(short_loop_budget / size), max_rounds);
+               rounds > 1) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", rounds);
     }
   }
 }
@@ -113,12 +159,18 @@ Expected<std::unique_ptr<TargetMachine>> create_machine(const weft::Target& targ
 
 void simplify(Function& kernel, PassRunner& passes) {
   passes.run(kernel, first_clean_up);
+  simplify_counters(kernel, passes);
   request_unrolling(kernel, passes.analyses());
   passes.run(kernel, full_unrolling);
 }
 
-void optimize(Function& kernel, PassRunner& passes) {
-  passes.run(kernel, thread_pipeline);
+void optimize(Function& kernel, const LaunchFacts& facts, PassRunner& passes) {
+  passes.run(kernel, thread_clean_up);
+  simplify_counters(kernel, passes);
+  request_partial_unrolling(kernel, passes.analyses());
+  passes.run(kernel, partial_unrolling);
+  share_addresses(kernel, facts, passes.analyses());
+  passes.run(kernel, last_clean_up);
   passes.run(*kernel.getParent(), "globaldce");
 }
 

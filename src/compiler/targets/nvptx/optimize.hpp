@@ -19,7 +19,7 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> create_machine(const Target
 void simplify(llvm::Function& kernel, PassRunner& passes);
 
 /// What is worth doing to a thread's code before NVIDIA's assembler, which optimises again.
-void optimize(llvm::Function& kernel, PassRunner& passes);
+void optimize(llvm::Function& kernel, const LaunchFacts& facts, PassRunner& passes);
 
 llvm::Expected<std::string> emit_ptx(llvm::Module& module, llvm::TargetMachine& machine);
 

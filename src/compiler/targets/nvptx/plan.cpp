@@ -122,7 +122,7 @@ void add_linear_plans(PlanList& list, const Survey& survey) {
 
 void add_planar_plans(PlanList& list, const Survey& survey) {
   if (!survey.has_loops) {
-    list.add_flat({32, 4, 1}, {neighbours(survey), 4, 1});
+    list.add_flat({32, 4, 1}, {neighbours(survey), std::min(4U, 16 / neighbours(survey)), 1});
     list.add_flat({64, 4, 1}, {1, 4, 1});
     list.add_flat({32, 8, 1}, {4, 1, 1});
     list.add_flat({32, 8, 1}, {1, 2, 1});

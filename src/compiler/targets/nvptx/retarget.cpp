@@ -87,9 +87,10 @@ Function* redeclare(Function& old, SpaceMapper& mapper, ArrayRef<Type*> further)
   auto* type = cast<FunctionType>(mapper.remapType(old.getFunctionType()));
   SmallVector<Type*> parameters(type->params());
   parameters.append(further.begin(), further.end());
+  const std::string name = old.getName().str();
+  old.setName("");
   Function* function = Function::Create(FunctionType::get(type->getReturnType(), parameters, false),
-                                        old.getLinkage(), "", old.getParent());
-  function->takeName(&old);
+                                        old.getLinkage(), name, old.getParent());
   function->setAttributes(map_attributes(old, mapper));
   function->splice(function->end(), &old);
   for (auto [from, to] : zip_first(old.args(), function->args())) mapper.values[&from] = &to;

@@ -96,6 +96,7 @@ class Mapper {
     if (limit == 1) return id(0);
     CallInst* call = builder_.CreateIntrinsic(name, {});
     call->addRangeRetAttr(ConstantRange(APInt(32, 0), APInt(32, limit)));
+    call->addRetAttr(Attribute::NoUndef);
     return narrow(call);
   }
 
@@ -137,12 +138,21 @@ class Mapper {
     return item_digit(plan_.items_per_thread() / plan_.groups, plan_.groups);
   }
 
-  Value* offset_in_block(unsigned dimension) {
+  bool are_adjacent(unsigned dimension) const { return plan_.adjacent || dimension != 0; }
+
+  /// The index of the work-item, counting from the start of block `number`. The constant is added
+  /// last, where the optimiser sees that neighbours differ by nothing else.
+  Value* index_from(Value* number, unsigned dimension) {
     std::uint32_t unit = 1;
     for (unsigned lower = 0; lower < dimension; ++lower) unit *= plan_.items[lower];
     Value* item = item_digit(unit, plan_.items[dimension]);
-    if (dimension == 0 && !plan_.adjacent) return add(thread(0), multiply(item, threads(0)));
-    return add(multiply(thread(dimension), id(plan_.items[dimension])), item);
+    Value* items = id(plan_.items[dimension]);
+    if (are_adjacent(dimension)) return add(multiply(thread_from(number, dimension), items), item);
+    return add(thread_from(multiply(number, items), dimension), multiply(item, threads(dimension)));
+  }
+
+  Value* thread_from(Value* number, unsigned dimension) {
+    return add(multiply(number, threads(dimension)), thread(dimension));
   }
 
   Value* enqueued_local_size(unsigned dimension) {
@@ -160,8 +170,7 @@ class Mapper {
   }
 
   Position flat_position(unsigned dimension) {
-    Value* span = multiply(threads(dimension), id(plan_.items[dimension]));
-    Value* index = add(multiply(block(dimension), span), offset_in_block(dimension));
+    Value* index = index_from(block(dimension), dimension);
     Value* size = enqueued_local_size(dimension);
     return {.index = index,
             .local_id = builder_.CreateURem(index, size),
@@ -172,7 +181,7 @@ class Mapper {
   Position group_position(unsigned dimension) {
     Value* group = block(dimension);
     if (dimension == 0) group = add(multiply(group, id(plan_.groups)), group_in_block());
-    Value* local_id = offset_in_block(dimension);
+    Value* local_id = index_from(id(0), dimension);
     return {.index = add(multiply(group, enqueued_local_size(dimension)), local_id),
             .local_id = local_id,
             .group_id = group,
@@ -227,14 +236,12 @@ class Mapper {
   /// Whether the work-item exists. If a thread's neighbours fill the range exactly, the first one
   /// answers for all.
   Value* is_inside(unsigned dimension) {
-    Value* index = positions_[dimension].index;
     const std::uint64_t size = facts_.global_size[dimension];
     const std::uint32_t items = plan_.items[dimension];
-    if (plan_.flat && (plan_.adjacent || dimension != 0) && size != 0 && size % items == 0) {
-      index = add(multiply(block(dimension), threads(dimension)), thread(dimension));
-      return builder_.CreateICmpULT(index, id(size / items));
+    if (plan_.flat && are_adjacent(dimension) && size != 0 && size % items == 0) {
+      return builder_.CreateICmpULT(thread_from(block(dimension), dimension), id(size / items));
     }
-    return builder_.CreateICmpULT(index, global_size(dimension));
+    return builder_.CreateICmpULT(positions_[dimension].index, global_size(dimension));
   }
 
   void skip_items_outside_range() {

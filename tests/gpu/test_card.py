@@ -1,0 +1,160 @@
+"""What only a real card can show. These skip without one."""
+
+import ctypes
+import time
+
+import numpy as np
+import pyopencl as cl
+import pytest
+from planned_kernels import CASES, COUNT
+
+import harness
+
+PLANS = range(7)
+
+FLOATS = """kernel void k(global float* x, int n) {
+              size_t i = get_global_id(0);
+              float v = x[i];
+              x[i] = v / n + sqrt((float)n) * rsqrt(v) + exp(0.01f * n) / (i % 4 + 3) + sin(v);
+            }"""
+
+
+def wrong_cases():
+    gpu = harness.Device("gpu")
+    wrong = []
+    for name, case in CASES.items():
+        values = case.input()
+        extra = [cl.LocalMemory(case.extra)] if case.extra else []
+        kernel = gpu.kernel(case.kernel(), "-cl-std=CL3.0")
+        _, out = gpu.call(kernel, case.size, case.group, values, np.zeros_like(values), *extra)
+        if not np.array_equal(out, case.expected(values)):
+            wrong.append(name)
+    return wrong
+
+
+def float_results(gpu=None):
+    gpu = gpu or harness.Device("gpu")
+    values = 1 + harness.noise(1, COUNT, 100000, np.float32)
+    return [gpu.call(gpu.kernel(FLOATS), COUNT, None, values, np.int32(n))[0] for n in (7, 8, 1234)]
+
+
+def tuned(plan):
+    return {"WEFT_TIER": "tuned", "WEFT_PLAN": plan}
+
+
+def test_first_variants_are_right(gpu):
+    assert wrong_cases() == []
+
+
+@pytest.mark.parametrize("plan", PLANS)
+def test_every_plan_is_right(gpu, plan):
+    assert harness.in_new_process(wrong_cases, settings=tuned(plan)) == []
+
+
+@pytest.mark.parametrize("plan", PLANS[:3])
+def test_tuned_variants_give_the_same_bits(gpu, plan):
+    results = harness.in_new_process(float_results, settings=tuned(plan))
+    assert np.array_equal(results, float_results(gpu))
+
+
+@pytest.mark.parametrize("size, group", [((3, 200_003), (2, 2)), ((5, 3, 70_001), (4, 2, 1))])
+def test_ranges_past_the_limits_of_a_grid_with_smaller_last_groups(gpu, size, group):
+    source = """kernel void k(global uint* out) {
+                  out[get_global_linear_id()] = get_group_id(1) + get_group_id(2) + get_local_size(0);
+                  barrier(CLK_GLOBAL_MEM_FENCE);
+                }"""
+    (out,) = gpu.call(gpu.kernel(source, "-cl-std=CL3.0"), size, group, np.zeros(size[::-1], "u4"))
+    x, *others = np.indices(size[::-1])[::-1]
+    groups = sum(ids // extent for ids, extent in zip(others, group[1:]))
+    assert np.array_equal(out, groups + np.minimum(group[0], size[0] - x // group[0] * group[0]))
+
+
+def test_inline_ptx_runs(gpu):
+    source = """kernel void k(global uint* lanes, global ulong* words) {
+                  size_t i = get_global_id(0);
+                  asm("mov.u32 %0, %%laneid;" : "=r"(lanes[i]));
+                  asm("not.b64 %0, %0;" : "+l"(words[i]));
+                }"""
+    words = harness.noise(1, 256, dtype=np.uint64)
+    lanes, inverted = gpu.call(gpu.kernel(source), 256, 64, np.zeros(256, np.uint32), words)
+    assert np.array_equal(lanes, np.arange(256) % 32) and np.array_equal(inverted, ~words)
+
+
+def test_bad_inline_ptx_is_an_error(gpu):
+    with pytest.raises(cl.Error):
+        gpu.launch(gpu.kernel('kernel void k() { asm volatile("nonsense;"); }'), 1, 1).wait()
+
+
+@pytest.mark.parametrize(
+    "mode, padding",
+    [("CLAMP_TO_EDGE", "edge"), ("CLAMP", "constant"), ("REPEAT", "wrap"), ("MIRRORED_REPEAT", "symmetric")],
+)
+def test_texture_units_filter_in_each_addressing_mode(gpu, mode, padding):
+    source = f"""kernel void k(read_only image2d_t image, global float4* out) {{
+        const sampler_t sampler = CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_LINEAR | CLK_ADDRESS_{mode};
+        float2 corner = (float2)(get_global_id(0), get_global_id(1)) - 2;
+        out[get_global_id(1) * 21 + get_global_id(0)] = read_imagef(image, sampler, corner / 16);
+    }}"""
+    texels = harness.noise(1, (16, 16, 4), 256, np.uint8)
+    layout = cl.ImageFormat(cl.channel_order.BGRA, cl.channel_type.UNORM_INT8)
+    flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
+    image = cl.Image(gpu.context, flags, layout, (16, 16), hostbuf=texels)
+    (out,) = gpu.call(gpu.kernel(source), (21, 21), None, image, np.zeros((21, 21, 4), np.float32))
+    wide = np.pad(texels[..., [2, 1, 0, 3]] / 255, ((3, 3), (3, 3), (0, 0)), padding)
+    expected = (wide[:-1, :-1] + wide[1:, :-1] + wide[:-1, 1:] + wide[1:, 1:]) / 4
+    assert np.allclose(out, expected, atol=1e-3)
+
+
+def test_a_buffer_moves_between_the_cpu_and_the_gpu(gpu):
+    context = cl.Context([harness.find_device("cpu"), gpu.device])
+    queues = [cl.CommandQueue(context, device) for device in context.devices]
+    source = "kernel void k(global uint* x) { x[get_global_id(0)] = 3 * x[get_global_id(0)] + 1; }"
+    kernel = cl.Program(context, source).build().k
+    values = harness.noise(1, COUNT)
+    buffer = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
+    events = []
+    for queue in queues * 2:
+        events = [kernel(queue, (COUNT,), None, buffer, wait_for=events)]
+    out = np.empty_like(values)
+    cl.enqueue_copy(queues[0], out, buffer, wait_for=events)
+    assert np.array_equal(out, 81 * values + 40)
+
+
+def test_a_long_wait_is_spent_asleep(gpu):
+    source = """kernel void k() {
+                  ulong start = clock_read_device();
+                  while (clock_read_device() - start < 500000000) {}
+                }"""
+    gpu.launch(gpu.kernel(source, "-cl-std=CL3.0"), 1, 1)
+    start, busy_before = time.monotonic(), time.thread_time()
+    gpu.queue.finish()
+    assert time.thread_time() - busy_before < (time.monotonic() - start) / 4
+
+
+def status_after_a_fault():
+    gpu = harness.Device("gpu")
+    kernel = gpu.kernel("kernel void k(ulong address) { *(global int*)address = 1; }")
+    event = gpu.launch(kernel, 1, 1, np.uint64(8))
+    return harness.api("clWaitForEvents", 1, harness.words(event)), event.command_execution_status
+
+
+def test_a_faulting_kernel_is_an_error_code(gpu):
+    codes = cl.status_code
+    assert harness.in_new_process(status_after_a_fault) == (
+        codes.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+        codes.OUT_OF_RESOURCES,
+    )
+
+
+def context_of_the_host_survives():
+    cuda = ctypes.CDLL("libcuda.so.1")
+    own, current = ctypes.c_void_p(), ctypes.c_void_p()
+    assert cuda.cuInit(0) == cuda.cuDevicePrimaryCtxRetain(ctypes.byref(own), 0) == 0
+    assert cuda.cuCtxSetCurrent(own) == 0
+    float_results()
+    assert cuda.cuCtxGetCurrent(ctypes.byref(current)) == cuda.cuCtxSynchronize() == 0
+    return current.value == own.value
+
+
+def test_the_hosts_own_context_stays_current(gpu):
+    assert harness.in_new_process(context_of_the_host_survives)

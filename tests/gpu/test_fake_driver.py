@@ -1,0 +1,220 @@
+"""The GPU device against fake_driver.cpp, which moves memory but runs no kernel."""
+
+import ctypes
+import functools
+import time
+
+import numpy as np
+import pyopencl as cl
+import pytest
+
+import harness
+
+EMPTY = "kernel void %s(global int* x) { x[0] = 1; }"
+
+
+@pytest.fixture
+def on_fake(tmp_path):
+    """Calls a function in a process that finds the fake driver."""
+
+    def call(function, *args, **settings):
+        folders = {"LD_LIBRARY_PATH": harness.BUILD / "tests/gpu/fake", "FAKE_CUDA_RECORD": tmp_path}
+        return harness.in_new_process(function, *args, settings=folders | settings)
+
+    return call
+
+
+@pytest.fixture
+def calls(tmp_path):
+    """The numbers of each recorded call of one kind."""
+
+    def read(kind):
+        rows = [line.split() for line in (tmp_path / "calls").read_text().splitlines()]
+        return [tuple(map(int, numbers)) for first, *numbers in rows if first == kind]
+
+    return read
+
+
+@functools.cache
+def fake():
+    return harness.Device("gpu")
+
+
+def run_kernel(name="k"):
+    buffer = cl.Buffer(fake().context, cl.mem_flags.READ_WRITE, 4)
+    return fake().launch(fake().kernel(EMPTY % name, name=name), 1, 1, buffer)
+
+
+def gpu_names():
+    devices = cl.get_platforms()[0].get_devices()
+    return [device.name for device in devices if device.type & cl.device_type.GPU]
+
+
+def test_every_card_from_sm_70_up_is_listed(on_fake, capfd):
+    assert on_fake(gpu_names, FAKE_CUDA_CARDS="90 61 70", WEFT_LOG="error") == [
+        "Fake card 0",
+        "Fake card 2",
+    ]
+    assert "needs sm_70" in capfd.readouterr().err
+
+
+def test_a_driver_that_is_too_old_gives_a_message_and_no_device(on_fake, capfd):
+    assert on_fake(gpu_names, FAKE_CUDA_VERSION=11020, WEFT_LOG="error") == []
+    assert "too old: it has CUDA 11.2" in capfd.readouterr().err
+
+
+def run_and_wait():
+    run_kernel().wait()
+
+
+@pytest.mark.parametrize(
+    "driver, card, header",
+    [(11080, 70, "7.8 sm_70"), (12040, 87, "8.4 sm_86"), (12080, 120, "8.7 sm_120"), (14000, 130, "9.0 sm_120")],
+)
+def test_ptx_suits_the_driver_and_the_card(on_fake, tmp_path, driver, card, header):
+    on_fake(run_and_wait, FAKE_CUDA_VERSION=driver, FAKE_CUDA_CARDS=card)
+    (file,) = tmp_path.glob("*.ptx")
+    assert ".version {}\n.target {}\n".format(*header.split()) in file.read_text()
+
+
+def check_transfers():
+    gpu = fake()
+    for size in [1, 65_537, 3_000_001, 20_000_003]:
+        buffer = cl.Buffer(gpu.context, cl.mem_flags.READ_WRITE, size)
+        assert not gpu.get(buffer, np.uint8).any(), "a new buffer holds zeros"
+        values = harness.noise(size, size, 256, np.uint8)
+        cl.enqueue_copy(gpu.queue, buffer, values, is_blocking=False)
+        assert np.array_equal(gpu.get(buffer, np.uint8), values)
+        buffer.release()
+        reused = cl.Buffer(gpu.context, cl.mem_flags.READ_WRITE, size)
+        assert not gpu.get(reused, np.uint8).any(), "and so does one in reused memory"
+
+
+def check_rectangles():
+    gpu = fake()
+    for shape, region in [((9, 300, 1100), (7, 290, 1001)), ((3, 2, 1_500_000), (2, 2, 1_400_000))]:
+        values = harness.noise(1, shape, 256, np.uint8)
+        buffer, out = gpu.put(np.zeros_like(values)), np.zeros_like(values)
+        pitches = (shape[2], shape[1] * shape[2])
+        layout = {"buffer_origin": (3, 0, 1), "host_origin": (0, 0, 0), "region": region[::-1]}
+        layout |= {"buffer_pitches": pitches, "host_pitches": pitches}
+        cl.enqueue_copy(gpu.queue, buffer, values, **layout)
+        cl.enqueue_copy(gpu.queue, out, buffer, **layout)
+        corner = tuple(map(slice, region))
+        moved = gpu.get(buffer, np.uint8).reshape(shape)[1:, :, 3:]
+        assert np.array_equal(moved[corner], values[corner])
+        assert np.array_equal(out[corner], values[corner]) and out.sum() == moved.sum()
+
+
+def check_fills():
+    gpu = fake()
+    for size in [1, 2, 4, 8, 128]:
+        pattern = harness.noise(size, size, 256, np.uint8)
+        buffer = cl.Buffer(gpu.context, cl.mem_flags.READ_WRITE, 1002 * size)
+        cl.enqueue_fill_buffer(gpu.queue, buffer, pattern, size, 1000 * size)
+        assert np.array_equal(gpu.get(buffer, np.uint8), np.pad(np.tile(pattern, 1000), size))
+
+
+@pytest.mark.parametrize("check", [check_transfers, check_rectangles, check_fills])
+def test_memory_arrives_whole(on_fake, check):
+    on_fake(check)
+
+
+def launch_in_groups(size, group):
+    kernel = fake().kernel("kernel void k(local int* x) { x[get_local_id(0)] = 1; }", "-cl-std=CL3.0")
+    fake().launch(kernel, size, group, cl.LocalMemory(100)).wait()
+
+
+def test_smaller_last_groups_and_many_rows_get_grids_of_their_own(on_fake, calls):
+    on_fake(launch_in_groups, (10, 70_000), (4, 1))
+    # The first block, the blocks, the threads and the bytes of shared memory.
+    assert calls("launch") == [
+        (0, 0, 0, 2, 65535, 1, 4, 1, 1, 128),
+        (2, 0, 0, 1, 65535, 1, 2, 1, 1, 128),
+        (0, 65535, 0, 2, 4465, 1, 4, 1, 1, 128),
+        (2, 65535, 0, 1, 4465, 1, 2, 1, 1, 128),
+    ]
+
+
+def launch_in_tiny_groups():
+    kernel = fake().kernel("kernel void k(global int* x) { x[get_global_id(0)] = 1; }")
+    fake().launch(kernel, 1000, 1, fake().put(np.zeros(1000, np.int32))).wait()
+
+
+def test_groups_that_a_kernel_cannot_see_are_merged(on_fake, calls):
+    on_fake(launch_in_tiny_groups)
+    assert calls("launch") == [(0, 0, 0, 4, 1, 1, 256, 1, 1, 0)]
+
+
+def sample_twice():
+    gpu = fake()
+    source = """kernel void k(read_only image2d_t image, sampler_t sampler, global float4* x) {
+                  x[0] = read_imagef(image, sampler, x[1].xy);
+                }"""
+    layout = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.UNORM_INT8)
+    image = cl.Image(gpu.context, cl.mem_flags.READ_ONLY, layout, (13, 7))
+    sampler = cl.Sampler(gpu.context, False, cl.addressing_mode.CLAMP, cl.filter_mode.LINEAR)
+    for _ in range(2):
+        gpu.call(gpu.kernel(source), 1, 1, image, sampler, np.zeros(8, np.float32))
+
+
+def test_an_image_gets_its_textures_once(on_fake, calls):
+    on_fake(sample_twice)
+    assert calls("texture") == [(13, 7)] * 10
+
+
+def status_after_a_fault():
+    event = run_kernel("faulting")
+    waited = harness.api("clWaitForEvents", 1, harness.words(event))
+    return waited, event.command_execution_status
+
+
+def test_a_fault_fails_its_event_with_the_reason(on_fake, capfd):
+    codes = cl.status_code
+    assert on_fake(status_after_a_fault, WEFT_LOG="error") == (
+        codes.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+        codes.OUT_OF_RESOURCES,
+    )
+    assert "illegal memory access" in capfd.readouterr().err
+
+
+def check_exhaustion():
+    gpu, buffers = fake(), []
+
+    def add_buffer():
+        buffers.append(cl.Buffer(gpu.context, cl.mem_flags.READ_WRITE, 120 << 20))
+        cl.enqueue_copy(gpu.queue, buffers[-1], np.zeros(1), is_blocking=True)
+
+    with harness.raises(cl.status_code.MEM_OBJECT_ALLOCATION_FAILURE):
+        for _ in range(5):
+            add_buffer()
+    buffers.clear()
+    add_buffer()
+
+
+def test_exhausted_memory_is_an_error_that_passes(on_fake):
+    on_fake(check_exhaustion)
+
+
+def share_of_a_long_wait_awake():
+    run_kernel("slow")
+    start, busy_before = time.monotonic(), time.process_time()
+    fake().queue.finish()
+    return (time.process_time() - busy_before) / (time.monotonic() - start)
+
+
+def test_a_long_wait_is_spent_asleep(on_fake):
+    assert on_fake(share_of_a_long_wait_awake) < 0.25
+
+
+def current_context_after_work():
+    cuda = ctypes.CDLL("libcuda.so.1")
+    own, current = ctypes.c_void_p(), ctypes.c_void_p()
+    cuda.cuCtxCreate_v2(ctypes.byref(own), 0, 0)
+    run_and_wait()
+    cuda.cuCtxGetCurrent(ctypes.byref(current))
+    return current.value == own.value
+
+
+def test_the_hosts_own_context_stays_current(on_fake):
+    assert on_fake(current_context_after_work)

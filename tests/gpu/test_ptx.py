@@ -1,0 +1,158 @@
+"""The PTX that kernels compile to. No card is needed."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from planned_kernels import CASES
+
+import harness
+
+PTXAS = shutil.which("ptxas") or shutil.which("/usr/local/cuda/bin/ptxas")
+TUNED = ["--tier=tuned", "--global=1048576"]
+
+SCALE = """kernel void k(global const float* x, global float* y, float a) {
+             size_t i = get_global_id(0);
+             y[i] = a * x[i];
+           }"""
+
+REVERSE = """kernel void k(global int* x) {
+               local int shared[256];
+               shared[get_local_id(0)] = x[get_global_id(0)];
+               barrier(CLK_LOCAL_MEM_FENCE);
+               x[get_global_id(0)] = shared[get_local_size(0) - 1 - get_local_id(0)];
+             }"""
+
+
+@pytest.fixture
+def compile_kernel(tmp_path):
+    """Returns the compiler's output, with PTX on stdout and remarks on stderr."""
+
+    def run(source, *options):
+        (tmp_path / "k.cl").write_text(source)
+        compiler = harness.BUILD / "lib/weft/weft-compiler"
+        return harness.run(compiler, tmp_path / "k.cl", "--target=sm_80", "--emit=asm", *options)
+
+    return run
+
+
+@pytest.fixture
+def ptx(compile_kernel):
+    return lambda source, *options: compile_kernel(source, *options).stdout
+
+
+def plan_count(done):
+    return int(re.search(r"(\d+) plans", done.stderr)[1])
+
+
+def test_neighbours_share_one_wide_read_only_load(ptx):
+    code = ptx(SCALE, *TUNED)
+    assert re.findall(r"(?:ld|st)\.global\S*", code) == ["ld.global.nc.v4.b32", "st.global.v4.b32"]
+
+
+def test_buffers_that_may_overlap_are_not_read_only(ptx):
+    assert ".nc" not in ptx(SCALE)
+
+
+def test_small_ids_are_worked_out_in_32_bits(ptx):
+    assert "mul.lo.s64" not in ptx(SCALE) and "mul.wide" in ptx(SCALE)
+
+
+def test_groups_in_one_block_share_a_barrier(ptx):
+    code = ptx(REVERSE, *TUNED, "--local=256")
+    assert code.count("bar.sync") == 1
+    assert code.count("st.shared") == 4
+    assert "[4096]" in code
+
+
+def test_a_group_of_one_warp_needs_no_block_barrier(ptx):
+    code = ptx(REVERSE, "--local=32")
+    assert "bar.warp.sync" in code and "bar.sync" not in code
+
+
+def test_a_kernel_that_waits_for_others_keeps_a_thread_for_each_work_item(compile_kernel):
+    source = """kernel void k(global int* lock) {
+                  while (atomic_cmpxchg(lock, 0, 1) != 0) {}
+                  lock[1] += 1;
+                  atomic_xchg(lock, 0);
+                }"""
+    assert plan_count(compile_kernel(source, *TUNED)) == 1
+
+
+def test_the_assembler_may_not_fuse_what_the_source_kept_apart(ptx):
+    code = ptx("kernel void k(global float* x) { float p = x[0] * x[1]; x[0] = p + x[2]; }")
+    assert "mul.rn.f32" in code and "add.rn.f32" in code and "fma" not in code
+
+
+def test_division_and_roots_are_exact_only_on_request(ptx):
+    source = "kernel void k(global float* x) { x[0] = sqrt(x[1]) / x[2]; }"
+    assert {"sqrt.approx.f32", "rcp.approx.ftz.f32"} <= set(ptx(source).split())
+    exact = ptx(source, "--options=-cl-fp32-correctly-rounded-divide-sqrt")
+    assert {"sqrt.rn.f32", "div.rn.f32"} <= set(exact.split()) and "approx" not in exact
+
+
+def test_a_known_divisor_is_still_left_to_the_hardware(ptx):
+    source = "kernel void k(global float* x, int n) { x[0] /= n; }"
+    assert re.search(r"xor\.b32\s+(%r\d+).*\n\s*rcp\.approx\S*\s+%r\d+, \1;", ptx(source, "--known=n=7"))
+    assert "rcp" not in ptx(source, "--known=n=8")
+
+
+def test_ordered_atomics_are_fenced_and_relaxed_ones_are_not(ptx):
+    source = """kernel void k(global atomic_int* x) {
+                  atomic_fetch_add_explicit(x, 1, memory_order_%s, memory_scope_device);
+                }"""
+    ordered = ptx(source % "acq_rel", "--options=-cl-std=CL3.0")
+    assert re.findall(r"\b(fence|atom)\.", ordered) == ["fence", "atom", "fence"]
+    assert "fence" not in ptx(source % "relaxed", "--options=-cl-std=CL3.0")
+
+
+def test_a_shuffle_names_the_whole_warp_unless_lanes_may_be_missing(ptx):
+    source = """kernel void k(global int* x) {
+                  size_t i = get_global_id(0);
+                  if (%s) x[i] = sub_group_shuffle(x[i], 0);
+                }"""
+    assert "activemask" not in ptx(source % "x[0]", "--options=-cl-std=CL3.0")
+    assert "activemask" in ptx(source % "x[i]", "--options=-cl-std=CL3.0")
+
+
+def test_a_private_array_with_loops_of_constant_length_lives_in_registers(ptx):
+    source = """kernel void k(global uint* x) {
+                  uint w[64];
+                  for (int t = 0; t < 8; t++) w[t] = x[t];
+                  for (int t = 8; t < 64; t++) w[t] = rotate(w[t - 3] ^ w[t - 8], 1u) + w[t - 1];
+                  x[0] = w[63];
+                }"""
+    assert ".local" not in ptx(source)
+
+
+def test_inline_ptx_takes_registers_of_every_size(ptx):
+    source = """kernel void k(global float* f, global ulong* l, global ushort* h) {
+                  asm("tanh.approx.f32 %0, %1;" : "=f"(f[0]) : "f"(f[1]));
+                  asm("brev.b64 %0, %0;" : "+l"(l[0]));
+                  asm volatile("not.b16 %0, %1;" : "=h"(h[0]) : "h"(h[1]));
+                }"""
+    for instruction in [r"tanh.approx.f32 %r\d", r"brev.b64 %rd\d", r"not.b16 %rs\d"]:
+        assert re.search(instruction, ptx(source))
+
+
+def test_only_filtered_reads_use_the_texture_units(ptx):
+    source = """kernel void k(read_only image2d_t image, global float4* x) {
+                  const sampler_t sampler = CLK_ADDRESS_CLAMP | CLK_FILTER_%s;
+                  x[0] = read_imagef(image, sampler, x[1].xy);
+                }"""
+    assert "tex.2d" in ptx(source % "LINEAR")
+    assert "tex.2d" not in ptx(source % "NEAREST")
+
+
+@pytest.mark.skipif(PTXAS is None, reason="no ptxas")
+@pytest.mark.parametrize("name", CASES)
+def test_the_likeliest_plan_assembles(compile_kernel, tmp_path, name):
+    case = CASES[name]
+    options = ["--tier=tuned", "--options=-cl-std=CL3.0", f"--global={','.join(map(str, case.size))}"]
+    if case.group:
+        options.append(f"--local={','.join(map(str, case.group))}")
+    done = compile_kernel(case.kernel(), *options)
+    assert plan_count(done) > 1
+    (tmp_path / "k.ptx").write_text(done.stdout)
+    subprocess.run([PTXAS, "-arch=sm_80", "k.ptx"], cwd=tmp_path, check=True)
