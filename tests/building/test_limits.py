@@ -21,6 +21,7 @@ PAST_A_LIMIT = {
     "macro arguments": (lambda: "#define D(x) x x\n" + "D(" * 50 + ";" + ")" * 50, "tokens"),
     "parentheses": (lambda: "constant int x = " + "(" * 5000 + "1" + ")" * 5000 + ";", "nesting"),
     "braces": (lambda: "void f() " + "{" * 5000 + "}" * 5000, "nesting"),
+    "operators": (lambda: "constant int x = " + "~" * 1_000_000 + "1;", "nesting"),
     "inlining": (
         lambda: (
             "int f0(int x) { return x + 1; }"

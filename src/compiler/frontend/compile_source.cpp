@@ -16,32 +16,33 @@
 namespace weft {
 namespace {
 
-/// Notices the macros that make a build unfit for the cache.
-class WatchForTime : public clang::PPCallbacks {
+/// Notices macros that make a build unfit for the cache, and source that expands without bound.
+class WatchPreprocessor : public clang::PPCallbacks {
  public:
-  explicit WatchForTime(bool& is_used) : is_used_(is_used) {}
+  WatchPreprocessor(clang::Preprocessor& preprocessor, BuildReply& reply) : reply_(reply) {
+    preprocessor.setPreprocessToken(true);  // Those of directives and of macros' arguments count.
+    preprocessor.setTokenWatcher([this](const clang::Token&) { count_token(); });
+  }
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
                     clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
     const llvm::StringRef text = name.getIdentifierInfo()->getName();
-    is_used_ |= text == "__DATE__" || text == "__TIME__" || text == "__TIMESTAMP__";
+    reply_.depends_on_time |= text == "__DATE__" || text == "__TIME__" || text == "__TIMESTAMP__";
+    count_token();
   }
 
  private:
-  bool& is_used_;
-};
-
-/// A few lines of macros or includes can expand without bound. Clang cannot be stopped half way,
-/// so the process ends, and its last words become the build log.
-void limit_tokens(clang::Preprocessor& preprocessor) {
-  preprocessor.setPreprocessToken(true);  // Those of directives and of macros' arguments count.
-  preprocessor.setTokenWatcher([count = std::uint64_t{0}](const clang::Token&) mutable {
-    if (++count > max_source_tokens) {
+  /// Clang cannot be stopped half way, so the process ends, and its last words become the log.
+  void count_token() {
+    if (++tokens_ > max_source_tokens) {
       llvm::reportFatalUsageError("the source expands to more than the limit of " +
                                   llvm::Twine(max_source_tokens) + " tokens");
     }
-  });
-}
+  }
+
+  BuildReply& reply_;
+  std::uint64_t tokens_ = 0;
+};
 
 class GenerateIr : public clang::ASTFrontendAction {
  public:
@@ -52,8 +53,8 @@ class GenerateIr : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef name) override {
-    clang.getPreprocessor().addPPCallbacks(std::make_unique<WatchForTime>(reply_.depends_on_time));
-    limit_tokens(clang.getPreprocessor());
+    clang::Preprocessor& preprocessor = clang.getPreprocessor();
+    preprocessor.addPPCallbacks(std::make_unique<WatchPreprocessor>(preprocessor, reply_));
     accept_ptx_constraints(clang.getPreprocessor());
     std::unique_ptr<clang::CodeGenerator> generator =
         clang::CreateLLVMCodeGen(clang, name, context_);

@@ -1,0 +1,17 @@
+// Bounds what the compiler's process may use, and makes each way that it can end a tidy one.
+#pragma once
+
+#include <string>
+
+namespace weft {
+
+/// Clang recurses on long expressions and on chains of `else if`. Call this first, from main.
+void allow_deep_recursion();
+
+/// From here on, the process tells the library why it fails, and exits when the library goes.
+void install_safeguards();
+
+/// Sends the last reply, which holds `error`.
+[[noreturn]] void give_up(std::string error);
+
+}  // namespace weft
