@@ -106,6 +106,20 @@ std::string store_source(std::string_view source) {
   return is_enabled() && (read_file(path) == source || write_file(path, source)) ? path : "";
 }
 
+std::string store_code(std::string_view image) {
+  if (!is_writable()) {
+    return "";
+  }
+  // The claim keeps another process from writing the file while this one is about to load it.
+  const Digest key = hash(image);
+  const Claim claim(key);
+  const std::string path = path_of(key, code_suffix);
+  struct stat status{};
+  const bool is_there =
+      lstat(path.c_str(), &status) == 0 && is_private(status) && read_file(path) == image;
+  return is_there || write_file(path, image) ? path : "";
+}
+
 Claim::Claim(const Digest& key) {
   if (!is_writable()) {
     return;

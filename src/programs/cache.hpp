@@ -17,6 +17,9 @@ void store(const Digest& key, std::string_view payload);
 /// Stores a program's source as plain text, for debuggers. Returns its path, or "".
 std::string store_source(std::string_view source);
 
+/// Stores a shared object as it is, for profilers. Returns a path that is safe to load, or "".
+std::string store_code(std::string_view image);
+
 /// The right to make an entry. Of the threads and processes that miss one key together, one
 /// compiles while the others wait here and then find its result.
 class Claim {

@@ -55,7 +55,8 @@ std::string find_folder() {
 bool is_entry_name(std::string_view name) {
   constexpr std::size_t key_digits = 32;
   const std::size_t digits = std::min(name.find_first_not_of("0123456789abcdef"), name.size());
-  return digits == key_digits && (name.ends_with(entry_suffix) || name.ends_with(source_suffix));
+  return digits == key_digits && (name.ends_with(entry_suffix) || name.ends_with(source_suffix) ||
+                                  name.ends_with(code_suffix));
 }
 
 std::vector<Entry> list_entries() {

@@ -11,6 +11,7 @@ namespace weft::cache {
 /// An entry's name is its key in hexadecimal, and one of these.
 inline constexpr const char* entry_suffix = ".weft";
 inline constexpr const char* source_suffix = ".weft.cl";
+inline constexpr const char* code_suffix = ".weft.so";
 
 /// The file on which claims are locks.
 inline constexpr const char* locks_name = "locks";

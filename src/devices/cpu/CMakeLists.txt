@@ -1,1 +1,1 @@
-weft_library(weft_cpu weft_contract)
+weft_library(weft_cpu weft_programs)

@@ -10,7 +10,9 @@
 #include <cstring>
 
 #include "contract/opencl.hpp"
+#include "programs/cache.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -39,24 +41,28 @@ std::string fresh_path_to(int descriptor) {
 }
 
 void* load_from_memory(std::string_view image) {
-  struct File {
-    int descriptor = memfd_create("weft-kernel", MFD_CLOEXEC);
-    ~File() { close(descriptor); }
-  } file;
-  if (file.descriptor < 0 ||
-      write(file.descriptor, image.data(), image.size()) != std::ssize(image)) {
+  const File file(memfd_create("weft-kernel", MFD_CLOEXEC));
+  if (!file || !file.write(image)) {
     fail_to_load(std::strerror(errno));
   }
-  void* handle = dlopen(fresh_path_to(file.descriptor).c_str(), load_flags);
+  void* handle = dlopen(fresh_path_to(file.descriptor()).c_str(), load_flags);
   if (!handle) {
     fail_to_load(dlerror());
   }
   return handle;
 }
 
+void* load(std::string_view image) {
+  const bool has_lines = image.find(".debug_line") != std::string_view::npos;
+  const std::string path = has_lines ? cache::store_code(image) : "";
+  // The cache may lie on a file system that forbids running code.
+  void* handle = path.empty() ? nullptr : dlopen(path.c_str(), load_flags);
+  return handle ? handle : load_from_memory(image);
+}
+
 }  // namespace
 
-SharedObject::SharedObject(std::string_view image) : handle_(load_from_memory(image)) {}
+SharedObject::SharedObject(std::string_view image) : handle_(load(image)) {}
 
 SharedObject::~SharedObject() { dlclose(handle_); }
 

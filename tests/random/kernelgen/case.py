@@ -1,4 +1,4 @@
-"""A kernel's source, launch and right result: all that it takes to try it. It saves as a .cl file."""
+"""A kernel's source, launch and right result: all that it takes to try it, in a .cl file."""
 
 import hashlib
 import json

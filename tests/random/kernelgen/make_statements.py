@@ -125,7 +125,7 @@ class StatementMaker:
         loop = Loop(counter, start, condition, step, self.block(inside, depth), tests_last)
         if self.dice.chance(0.7):
             return loop
-        # A counter that is the same for all inside a loop differs once they leave at different times.
+        # A counter that all share inside a loop differs once they leave at different times.
         total = self.dice.pick(
             v for v, varies in scope.variables if v.type == UINT and varies >= level
         )

@@ -72,7 +72,7 @@ def differences(name: str, got: Values, right: Values | None) -> str:
 
 
 class Variant:
-    """Weft under one choice of settings. The process starts when needed, and again after a crash."""
+    """Weft under one choice of settings. Its process starts when needed, and after a crash."""
 
     def __init__(self, name: str, library: Path, settings: dict[str, str]) -> None:
         self.name = name
