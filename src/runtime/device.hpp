@@ -36,6 +36,7 @@ struct DeviceTraits {
   bool corrects_errors = false;
 
   std::uint32_t compute_units = 1;
+  std::array<std::uint32_t, 3> max_local_size{max_group_size, max_group_size, max_group_size};
   std::uint32_t clock_megahertz = 0;
   std::uint32_t vector_bytes = 4;              ///< Of a register; 4 on a GPU.
   std::vector<std::uint32_t> sub_group_sizes;  ///< Those that a kernel may require, ascending.
@@ -60,8 +61,8 @@ class Device {
 
   const DeviceTraits& traits() const { return traits_; }
 
-  /// Zeroed, and aligned to max_alignment; to a page from a page's size up. The zeros are there for
-  /// any stream that is given work afterwards. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
+  /// Zeroed, and aligned to max_alignment. The zeros are there for any stream that is given work
+  /// afterwards. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
   virtual std::unique_ptr<Allocation> allocate(MemoryKind kind, std::uint64_t bytes) = 0;
 
   /// Keeps what it needs of both arguments.

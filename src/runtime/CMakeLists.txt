@@ -1,0 +1,1 @@
+weft_library(weft_runtime weft_programs weft_contract)

@@ -1,0 +1,43 @@
+// Calls event callbacks.
+#include "runtime/callback_thread.hpp"
+
+#include <memory>
+
+#include "runtime/thread.hpp"
+#include "support/error.hpp"
+
+namespace weft {
+
+void CallbackThread::start() {
+  if (!is_started_) {
+    is_started_ = start_thread("weft-callbacks", [this] { run(); });
+    require(is_started_, CL_OUT_OF_RESOURCES, "cannot start a thread for callbacks");
+  }
+}
+
+void CallbackThread::post(EventCallbacks& from, EventCallbacks::iterator callback) {
+  due_.splice(due_.end(), from, callback);
+  wake_.notify_one();
+}
+
+void CallbackThread::forget_thread() {
+  is_started_ = false;
+  std::construct_at(&wake_);
+}
+
+void CallbackThread::run() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [this] { return !due_.empty(); });
+    EventCallbacks batch;
+    batch.swap(due_);
+
+    lock.unlock();
+    for (; !batch.empty(); batch.pop_front()) {
+      batch.front().call(batch.front().status);
+    }
+    lock.lock();
+  }
+}
+
+}  // namespace weft

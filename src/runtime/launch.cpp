@@ -1,0 +1,214 @@
+// Fills in a launch's argument block, and works out what the compiler may assume of it.
+#include "runtime/launch.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <limits>
+#include <string>
+
+#include "contract/printf.hpp"
+#include "runtime/printf_format.hpp"
+#include "runtime/queue.hpp"
+#include "support/arithmetic.hpp"
+#include "support/error.hpp"
+
+namespace weft {
+namespace {
+
+/// LaunchFacts::small_buffers holds below this.
+constexpr std::uint64_t small_buffer_bytes = (2048 - 64) << 20;
+
+constexpr ByteRange anywhere{0, std::numeric_limits<std::uint64_t>::max()};
+
+[[noreturn]] void refuse(const KernelSignature& kernel, const Argument& argument,
+                         const char* fault) {
+  const std::string number = std::to_string(&argument - kernel.arguments.data());
+  const std::string name = argument.name.empty() ? "" : " (" + argument.name + ")";
+  fail(CL_INVALID_KERNEL_ARGS, "argument " + number + name + " of " + kernel.name + " " + fault);
+}
+
+}  // namespace
+
+Launch::Launch(Queue& queue, const Kernel& kernel, const KernelInstance& instance,
+               const LaunchBlock& range)
+    : instance_(instance),
+      block_(range),
+      arguments_(kernel.argument_block().begin(), kernel.argument_block().end()),
+      is_on_host_(queue.is_host()),
+      shares_with_host_(kernel.has_indirect_access()) {
+  const KernelSignature& signature = instance.signature();
+  reaches_.reserve(signature.arguments.size());
+  for (std::size_t index = 0; index < signature.arguments.size(); ++index) {
+    bind(queue, signature.arguments[index], kernel.bindings()[index]);
+  }
+  require(kernel.local_memory_bytes(instance) <= queue.device().traits().local_memory_bytes,
+          CL_OUT_OF_RESOURCES, "the kernel needs more local memory than the device has");
+
+  // Later launches choose when their turn comes, by which time better code may be ready.
+  if (history().is_first()) {
+    choose_code();
+    history().begin();
+  }
+}
+
+template <class T>
+void Launch::put(const Argument& argument, const T& value, std::size_t offset) {
+  std::memcpy(arguments_.data() + argument.offset + offset, &value, sizeof value);
+}
+
+void Launch::bind(const Queue& queue, const Argument& argument, const Binding& binding) {
+  if (!binding.is_set) {
+    refuse(instance_.signature(), argument, "has not been set");
+  }
+  if (argument.kind == ArgumentKind::local) {
+    const std::uint64_t offset = round_up(block_.dynamic_local_bytes, max_alignment);
+    put(argument, offset);
+    block_.dynamic_local_bytes = offset + binding.local_bytes;
+  } else if (binding.memory) {
+    Memory* const memory = binding.memory.get();
+    if (memory == nullptr) {
+      refuse(instance_.signature(), argument, "has been released since it was set");
+    }
+    bind_memory(queue, argument, *memory);
+  } else if (argument.kind == ArgumentKind::global || argument.kind == ArgumentKind::constant) {
+    bind_pointer(queue, argument, binding);
+  }
+}
+
+void Launch::bind_memory(const Queue& queue, const Argument& argument, Memory& memory) {
+  const std::uint64_t address = memory.place(queue.space()).address;
+  if (argument.kind == ArgumentKind::image) {
+    put(argument, memory.image().describe(address));
+  } else {
+    put(argument, address);
+    is_aligned_ &= address % max_alignment == 0;
+  }
+
+  // Programs do write to buffers that they called read-only, so only the code is believed.
+  const bool is_written = argument.may_write && argument.kind != ArgumentKind::constant &&
+                          argument.access_qualifier != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  reaches_.push_back(
+      {.argument = &argument,
+       .addresses = {address, address + memory.size()},
+       .is_written = is_written,
+       .use = {memory, memory.in_storage(), is_written ? Access::write : Access::read}});
+}
+
+void Launch::bind_pointer(const Queue& queue, const Argument& argument, const Binding& binding) {
+  put(argument, binding.pointer);
+  if (binding.pointer == 0) {
+    return;
+  }
+  std::shared_ptr<const SharedBlock> block = binding.block.lock();
+  const bool is_on_gpu =
+      block && block->kind == MemoryKind::device && !block->device->traits().is_host;
+  if (is_on_gpu && queue.is_host()) {
+    refuse(instance_.signature(), argument, "points to a GPU's memory");
+  }
+  is_aligned_ &= binding.pointer % max_alignment == 0;
+  shares_with_host_ = true;
+  const ByteRange addresses =
+      block ? ByteRange{block->address, block->address + block->size} : anywhere;
+  reaches_.push_back({.argument = &argument,
+                      .addresses = addresses,
+                      .is_written = argument.may_write,
+                      .block = std::move(block)});
+}
+
+bool Launch::has_disjoint_buffers() const {
+  for (auto one = reaches_.begin(); one != reaches_.end(); ++one) {
+    for (auto other = reaches_.begin(); other != one; ++other) {
+      if ((one->is_written || other->is_written) && one->addresses.overlaps(other->addresses)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+void Launch::choose_code() {
+  const auto is_small = [](const Reach& reach) {
+    return reach.addresses.size() < small_buffer_bytes;
+  };
+  choice_ = instance_.program->executable().choose(
+      instance_.index, {.block = block_,
+                        .arguments = arguments_.data(),
+                        .disjoint_buffers = has_disjoint_buffers(),
+                        .aligned_buffers = is_aligned_,
+                        .small_buffers = std::ranges::all_of(reaches_, is_small)});
+}
+
+std::uint64_t Launch::work_items() const {
+  return block_.global_size[0] * block_.global_size[1] * block_.global_size[2];
+}
+
+bool Launch::is_quick(const Queue& queue) const {
+  const KernelUsage& usage = instance_.signature().usage;
+  // A kernel that polls memory may be waiting for the very thread that enqueues it.
+  const bool may_wait_for_host = usage.atomics && shares_with_host_;
+  const bool returns_soon =
+      is_on_host_ ? !may_wait_for_host && history().is_brief(work_items()) : !usage.printf;
+  return returns_soon && std::ranges::all_of(reaches_, [&](const Reach& reach) {
+           return !reach.use.memory || reach.use.is_current(queue.space());
+         });
+}
+
+void Launch::prepare(Queue& queue) {
+  if (choice_.code == nullptr) {
+    choose_code();
+  }
+  block_.program_variables = instance_.program->variables(queue.stream());
+  for (const Reach& reach : reaches_) {
+    if (reach.use.memory) {
+      reach.use.acquire(queue.space(), queue.stream());
+    }
+    if (reach.argument->kind == ArgumentKind::image) {
+      bind_textures(queue, reach);
+    }
+  }
+}
+
+void Launch::bind_textures(Queue& queue, const Reach& reach) {
+  const Memory& image = *reach.use.memory;
+  if (Allocation* const storage = image.storage().allocation(queue.space())) {
+    const ImageDescriptor descriptor = image.image().describe(reach.addresses.begin);
+    put(*reach.argument, queue.stream().textures(descriptor, *storage),
+        offsetof(ImageDescriptor, textures));
+  }
+}
+
+void Launch::issue(Queue& queue) {
+  if (instance_.signature().usage.printf) {
+    issue_and_print(queue);
+    return;
+  }
+  queue.stream().launch(*DeviceCode::of(choice_).kernel, block_, queue.stage_arguments(arguments_));
+}
+
+/// The spec wants the output flushed before the command is complete.
+void Launch::issue_and_print(Queue& queue) {
+  const DeviceCode& code = DeviceCode::of(choice_);
+  const std::span<std::byte> buffer = queue.printf_buffer();
+  const PrintfHeader header{.reserved = 0, .capacity = buffer.size() - sizeof header};
+  std::memcpy(buffer.data(), &header, sizeof header);
+  block_.printf_buffer = address_of(buffer.data());
+
+  queue.stream().launch(*code.kernel, block_, queue.stage_arguments(arguments_));
+  queue.stream().finish();
+
+  const std::string text = format_printf_buffer(buffer, code.printf_strings);
+  if (!text.empty()) {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+  }
+}
+
+void Launch::ran_for(std::uint64_t nanoseconds) {
+  history().record(work_items(), nanoseconds);
+  if (choice_.wants_timing()) {
+    instance_.program->executable().report(choice_, std::chrono::nanoseconds(nanoseconds));
+  }
+}
+
+}  // namespace weft

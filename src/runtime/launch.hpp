@@ -1,0 +1,62 @@
+// The work of a command that runs a kernel.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "runtime/kernel.hpp"
+#include "runtime/transfers.hpp"
+#include "runtime/work.hpp"
+
+namespace weft {
+
+class Launch final : public Work {
+ public:
+  /// Takes the kernel's arguments as they are now. `range` is valid, and not empty. Throws if an
+  /// argument is unset or gone, or if this is the kernel's first launch and its code cannot be
+  /// made.
+  Launch(Queue& queue, const Kernel& kernel, const KernelInstance& instance,
+         const LaunchBlock& range);
+
+  bool is_quick(const Queue& queue) const override;
+  void prepare(Queue& queue) override;
+  void issue(Queue& queue) override;
+  bool wants_timing() const override { return is_on_host_ || choice_.wants_timing(); }
+  void ran_for(std::uint64_t nanoseconds) override;
+  std::string_view name() const override { return instance_.signature().name; }
+
+ private:
+  /// An argument that points to memory.
+  struct Reach {
+    const Argument* argument = nullptr;
+    ByteRange addresses;  ///< All of them, where the allocation is unknown.
+    bool is_written = false;
+    MemoryUse use;
+    std::shared_ptr<const SharedBlock> block;
+  };
+
+  void bind(const Queue& queue, const Argument& argument, const Binding& binding);
+  void bind_memory(const Queue& queue, const Argument& argument, Memory& memory);
+  void bind_pointer(const Queue& queue, const Argument& argument, const Binding& binding);
+  template <class T>
+  void put(const Argument& argument, const T& value, std::size_t offset = 0);
+
+  void choose_code();
+  bool has_disjoint_buffers() const;
+  void bind_textures(Queue& queue, const Reach& reach);
+  void issue_and_print(Queue& queue);
+  std::uint64_t work_items() const;
+  LaunchHistory& history() const { return instance_.program->history(instance_.index); }
+
+  KernelInstance instance_;
+  LaunchBlock block_;
+  std::vector<std::byte> arguments_;
+  std::vector<Reach> reaches_;
+  Choice choice_;
+  bool is_on_host_;
+  bool is_aligned_ = true;
+  bool shares_with_host_;
+};
+
+}  // namespace weft

@@ -1,0 +1,67 @@
+// An executable on one device: its code, its variables, and what its launches have cost.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "programs/executable.hpp"
+#include "runtime/platform.hpp"
+
+namespace weft {
+
+/// What the loader makes of a KernelCode.
+struct DeviceCode final : LoadedCode {
+  Ref<LogicalDevice> device;  ///< A variant may be loaded after its program is gone.
+  std::unique_ptr<LoadedKernel> kernel;
+  std::vector<std::string> printf_strings;
+
+  static const DeviceCode& of(const Choice& choice) {
+    return static_cast<const DeviceCode&>(*choice.code);
+  }
+};
+
+/// Predicts how long a kernel runs on the CPU. Threads may race on it, to no harm.
+class LaunchHistory {
+ public:
+  /// Whether no launch has yet been given code.
+  bool is_first() const { return !has_begun_.load(std::memory_order_relaxed); }
+  void begin() { has_begun_.store(true, std::memory_order_relaxed); }
+
+  void record(std::uint64_t work_items, std::uint64_t nanoseconds);
+
+  /// False until a launch has been recorded.
+  bool is_brief(std::uint64_t work_items) const;
+
+ private:
+  std::atomic<bool> has_begun_{false};
+  std::atomic<std::uint64_t> work_items_{0};
+  std::atomic<std::uint64_t> nanoseconds_{0};
+};
+
+class LoadedProgram {
+ public:
+  LoadedProgram(LogicalDevice& device, SharedModule module);
+
+  LogicalDevice& device() const { return *device_; }
+  Executable& executable() { return executable_; }
+  const Module& module() const { return executable_.module(); }
+  LaunchHistory& history(std::size_t kernel) { return histories_[kernel]; }
+
+  /// The address of the program's variables, or zero if it has none. The first call gives them
+  /// their values, by a launch on `stream` that it waits for.
+  std::uint64_t variables(Stream& stream);
+
+ private:
+  Ref<LogicalDevice> device_;
+  Executable executable_;
+  std::vector<LaunchHistory> histories_;
+
+  std::mutex variables_mutex_;
+  std::unique_ptr<Allocation> variables_;
+};
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+// A queue's stream, its scratch memory and its failures.
+#include "runtime/queue.hpp"
+
+#include <algorithm>
+
+#include "runtime/failure.hpp"
+#include "runtime/scheduler.hpp"
+#include "runtime/trace.hpp"
+#include "support/error.hpp"
+
+namespace weft {
+namespace {
+
+std::atomic<std::uint32_t> queue_count{0};
+
+}  // namespace
+
+Queue::Queue(Context& context, LogicalDevice& device, cl_command_queue_properties flags,
+             std::vector<cl_queue_properties> properties)
+    : context_(context),
+      device_(device),
+      flags_(flags),
+      properties_(std::move(properties)),
+      number_(++queue_count),
+      space_(context.space_of(device)),
+      stream_(device.device().create_stream()) {
+  if (trace::is_on()) {
+    trace::queue_made(*this);
+  }
+  scheduler().add(lane_);
+}
+
+Queue::~Queue() { scheduler().remove(lane_); }
+
+void Queue::abandoned() { scheduler().flush(lane_); }
+
+std::span<std::byte> Queue::stage_arguments(std::span<const std::byte> arguments) {
+  const std::size_t needed = arguments.size() / max_alignment + 1;
+  if (staged_arguments_.size() < needed) {
+    staged_arguments_.resize(needed);
+  }
+  const std::span staged(reinterpret_cast<std::byte*>(staged_arguments_.data()), arguments.size());
+  std::ranges::copy(arguments, staged.begin());
+  return staged;
+}
+
+std::span<std::byte> Queue::printf_buffer() {
+  if (!printf_buffer_) {
+    printf_buffer_ = device_->device().allocate(MemoryKind::host, printf_buffer_bytes);
+  }
+  return {pointer_to(printf_buffer_->address), printf_buffer_bytes};
+}
+
+cl_int Queue::record_failure() noexcept {
+  const cl_int code = report_current_exception("a command failed", context_.get());
+  unreported_failure_ = code;
+  return code;
+}
+
+void Queue::report_failure() {
+  if (unreported_failure_.load(std::memory_order_relaxed) != CL_SUCCESS) [[unlikely]] {
+    const cl_int code = unreported_failure_.exchange(CL_SUCCESS);
+    require(code == CL_SUCCESS, code == CL_OUT_OF_HOST_MEMORY ? code : CL_OUT_OF_RESOURCES,
+            "an earlier command of this queue failed");
+  }
+}
+
+}  // namespace weft

@@ -1,0 +1,97 @@
+// Wakes, starts and parks runners.
+#include "runtime/runners.hpp"
+
+#include <chrono>
+#include <memory>
+
+#include "runtime/thread.hpp"
+#include "support/log.hpp"
+
+namespace weft {
+namespace {
+
+/// Longer than an interpreted program takes from an enqueue to its wait.
+constexpr std::chrono::microseconds holding_back{100};
+
+/// A queue occupies at most two: one that issues, and one that watches its stream.
+constexpr unsigned max_runners = 64;
+
+}  // namespace
+
+void Runners::post(Lane& lane, Urgency urgency) {
+  const bool is_news = !lane.is_posted || (urgency == Urgency::now && !is_urgent_);
+  if (!lane.is_posted) {
+    lane.is_posted = true;
+    posted_.push_back(lane);
+  }
+  is_urgent_ |= urgency == Urgency::now;
+  if (is_news || thread_count_ == 0) {
+    summon();
+  }
+}
+
+void Runners::hurry() {
+  if (!posted_.empty()) {
+    is_urgent_ = true;
+    summon();
+  }
+}
+
+void Runners::withdraw(Lane& lane) {
+  if (lane.is_posted) {
+    lane.is_posted = false;
+    posted_.erase(lane);
+    is_urgent_ &= !posted_.empty();
+  }
+}
+
+void Runners::forget_threads() {
+  thread_count_ = 0;
+  idle_count_ = 0;
+  std::construct_at(&wake_);
+}
+
+void Runners::summon() {
+  if (idle_count_ > 0) {
+    wake_.notify_one();
+  } else if (thread_count_ < max_runners) {
+    if (start_thread("weft-runner", [this] { run(); })) {
+      ++thread_count_;
+      ++idle_count_;
+    } else {
+      log(LogLevel::error, "cannot start a thread: commands may run only when waited for");
+    }
+  }
+}
+
+Lane& Runners::await_lane(Lock& lock) {
+  while (true) {
+    wake_.wait(lock, [this] { return !posted_.empty(); });
+    wake_.wait_for(lock, holding_back, [this] { return is_urgent_; });
+    while (Lane* const lane = posted_.front()) {
+      withdraw(*lane);
+      if (needs_runner(*lane)) {
+        return *lane;
+      }
+    }
+  }
+}
+
+void Runners::run() {
+  Lock lock(mutex_);
+  while (true) {
+    Lane& lane = await_lane(lock);
+    --idle_count_;
+    hurry();  // The other lanes must not wait behind this one.
+
+    // A lane that needs a runner has commands, and they keep its queue alive until here.
+    Ref<Queue> queue = lane.queue;
+    serve_(lock, lane);
+    lock.unlock();
+    queue = nullptr;
+    lock.lock();
+    ++idle_count_;
+  }
+}
+
+}  // namespace weft

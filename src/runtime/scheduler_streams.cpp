@@ -1,0 +1,103 @@
+// The scheduler's dealings with asynchronous streams: who notices that a command has ended.
+#include <algorithm>
+#include <memory>
+
+#include "runtime/scheduler.hpp"
+
+namespace weft {
+namespace {
+
+/// Every so many commands one is observed, so that a queue which is never waited for stays small.
+constexpr std::uint64_t observation_interval = 4096;
+
+}  // namespace
+
+void Scheduler::put_in_flight(Lane& lane, Command& command) {
+  command.ticket_ = ++lane.last_ticket;
+  lane.in_flight.push_back(command);
+  command.is_observed_ |= lane.in_flight.size() % observation_interval == 0;
+  if (command.is_observed_) {
+    lane.observed_ticket = command.ticket_;
+  }
+
+  // The stream keeps the order, so dependents in the same queue need wait no longer.
+  Edge** link = &command.dependents_;
+  while (Edge* const edge = *link) {
+    if (&edge->dependent->queue() == &lane.queue) {
+      *link = edge->next;
+      satisfy(*edge->dependent, command.error_ != CL_SUCCESS);
+    } else {
+      link = &edge->next;
+    }
+  }
+}
+
+void Scheduler::observe(Event& event) {
+  Command* const command = event.command();
+  if (command == nullptr || command->has_ended()) {
+    return;
+  }
+  Lane& lane = command->queue().lane();
+  command->is_observed_ = true;
+  lane.observed_ticket = std::max(lane.observed_ticket, command->ticket_);
+  runners_.offer(lane, lane.queue.is_host() ? Urgency::relaxed : Urgency::now);
+}
+
+void Scheduler::watch(Lock& lock, Lane& lane) {
+  const Command* next = lane.in_flight.front();
+  while (!next->is_observed_ || next->ticket_ <= lane.reached_ticket) {
+    next = lane.in_flight.after(*next);
+  }
+  lane.is_watched = true;
+  await_stream(lock, lane, *next);
+  lane.is_watched = false;
+}
+
+/// Without a fence of the command's own, this waits for all that the stream has been given.
+void Scheduler::await_stream(Lock& lock, Lane& lane, const Command& command) {
+  std::shared_ptr<Fence> fence = command.end_fence_;
+  const std::uint64_t ticket = fence ? command.ticket_ : lane.last_ticket;
+
+  lock.unlock();
+  cl_int error = CL_SUCCESS;
+  try {
+    fence ? fence->wait() : lane.queue.stream().finish();
+  } catch (...) {
+    error = lane.queue.record_failure();
+  }
+  fence.reset();
+  lock.lock();
+
+  if (error != CL_SUCCESS) {
+    // A stream does not say which of its commands failed.
+    for (Command* suspect = lane.in_flight.front();
+         suspect != nullptr && suspect->ticket_ <= ticket;
+         suspect = lane.in_flight.after(*suspect)) {
+      if (suspect->ticket_ > lane.reached_ticket) {
+        suspect->error_ = error;
+      }
+    }
+  }
+  lane.reached_ticket = std::max(lane.reached_ticket, ticket);
+  retire_reached(lock, lane);
+}
+
+/// One thread at a time does this, so that commands end in the stream's order.
+void Scheduler::retire_reached(Lock& lock, Lane& lane) {
+  if (std::exchange(lane.is_retiring, true)) {
+    return;
+  }
+  while (!lane.in_flight.empty() && lane.in_flight.front()->ticket_ <= lane.reached_ticket) {
+    Command& command = *lane.in_flight.front();
+    lock.unlock();
+    const cl_int status = command.retire();
+    lock.lock();
+
+    lane.in_flight.erase(command);
+    end(command, status);
+    release(lock, command);
+  }
+  lane.is_retiring = false;
+}
+
+}  // namespace weft

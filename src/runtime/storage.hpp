@@ -1,0 +1,77 @@
+// The bytes behind a buffer or an image, and their movement between memory spaces.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "runtime/context.hpp"
+#include "runtime/validity.hpp"
+
+namespace weft {
+
+enum class Access : std::uint8_t {
+  read,
+  write,      ///< May read too, or leave bytes as they were.
+  overwrite,  ///< Sets every byte, so the old contents need not be fetched.
+};
+
+/// Shared by a buffer, its sub-buffers and the images made from them. It starts as zeros, unless it
+/// is the application's memory.
+///
+/// With only the CPU in the context there is one copy, and nothing is tracked. Otherwise each space
+/// gets its copy on first use, and bytes move when a command that needs them is about to run:
+/// only then is the order of commands known.
+class Storage {
+ public:
+  /// `host_memory`, if not null, is the application's memory, to be used as the host's copy.
+  Storage(Context& context, std::uint64_t size, void* host_memory);
+
+  /// The first byte of the copy in `space`, which is allocated if need be.
+  Place place(Space space) { return is_tracked_ ? tracked_place(space) : only_place_; }
+
+  /// Null where the memory is the application's.
+  Allocation* allocation(Space space);
+
+  /// Whether `acquire` would have nothing to fetch, as things stand.
+  bool is_current(Space space, const ByteRange& range);
+
+  /// Readies `range` in `space` for a command that `stream` is given next.
+  void acquire(Space space, const ByteRange& range, Access access, Stream& stream) {
+    if (is_tracked_) {
+      acquire_tracked(space, range, access, stream);
+    }
+  }
+
+  /// Gives new storage its first contents, from the host's memory. `to` holds only pitches.
+  void initialize(Place to, const Place& from, const Extent& extent);
+
+ private:
+  struct Copy {
+    std::unique_ptr<Allocation> allocation;
+    Place place;
+  };
+
+  Place tracked_place(Space space);
+  const Place& allocated(Space space);
+  void acquire_tracked(Space space, const ByteRange& range, Access access, Stream& stream);
+  void fetch(Space space, const Validity::Run& run);
+  void move(Space to, Space from, const ByteRange& range);
+
+  Context& context_;
+  std::uint64_t size_;
+  bool is_tracked_ = false;
+
+  Place only_place_;
+  std::shared_ptr<const SharedBlock> shared_block_;
+
+  std::mutex mutex_;
+  std::vector<Copy> copies_;
+  Validity validity_;
+};
+
+/// Copies a block within the host's memory, on this thread. Rows that overlap are safe.
+void copy_on_host(const Place& to, const Place& from, const Extent& extent);
+
+}  // namespace weft

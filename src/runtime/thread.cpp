@@ -1,0 +1,34 @@
+// Starts a thread with the host's signals blocked.
+#include "runtime/thread.hpp"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <thread>
+
+namespace weft {
+
+bool start_thread(const char* name, std::function<void()> body) noexcept {
+  // A fault in a kernel or a callback must still reach the host's handler, and a profiler's tick.
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF}) {
+    sigdelset(&blocked, own);
+  }
+  sigset_t before;
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
+
+  bool is_started = true;
+  try {
+    std::thread([name, body = std::move(body)] {
+      pthread_setname_np(pthread_self(), name);
+      body();
+    }).detach();
+  } catch (const std::exception&) {
+    is_started = false;
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return is_started;
+}
+
+}  // namespace weft
