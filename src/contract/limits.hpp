@@ -18,7 +18,7 @@ inline constexpr std::uint32_t max_nesting = 1024;
 inline constexpr std::uint64_t max_argument_bytes = 1 << 20;
 
 /// Of the memory that one compiler process may allocate.
-inline constexpr std::uint64_t max_compiler_bytes = std::uint64_t{8} << 30;
+inline constexpr std::uint64_t max_compiler_bytes = std::uint64_t{4} << 30;
 
 /// Of a message between the library and the compiler.
 inline constexpr std::uint64_t max_message_bytes = 1 << 30;

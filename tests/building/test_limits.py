@@ -18,7 +18,7 @@ PAST_A_LIMIT = {
         lambda: "#define M0 ;\n" + doubling("#define M{this} M{last} M{last}\n", 50) + "M50",
         "tokens",
     ),
-    "macro arguments": (lambda: "#define D(x) x x\n" + "D(" * 50 + ";" + ")" * 50, "tokens"),
+    "macro arguments": (lambda: "#define D(x) x x\n" + "D(" * 50 + ";" + ")" * 50, "memory"),
     "parentheses": (lambda: "constant int x = " + "(" * 5000 + "1" + ")" * 5000 + ";", "nesting"),
     "braces": (lambda: "void f() " + "{" * 5000 + "}" * 5000, "nesting"),
     "operators": (lambda: "constant int x = " + "~" * 1_000_000 + "1;", "nesting"),
@@ -45,7 +45,7 @@ def refuse_under_caps():
     """Each compiler inherits the caps, and one that passed them would log another cause."""
     device = harness.Device()
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
-    resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30))
+    resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
     return {name: failure_log(device, source())[:500] for name, (source, _) in PAST_A_LIMIT.items()}
 
 

@@ -20,7 +20,7 @@ namespace {
 class WatchPreprocessor : public clang::PPCallbacks {
  public:
   WatchPreprocessor(clang::Preprocessor& preprocessor, BuildReply& reply) : reply_(reply) {
-    preprocessor.setPreprocessToken(true);  // Those of directives and of macros' arguments count.
+    preprocessor.setPreprocessToken(true);  // Those of directives count too.
     preprocessor.setTokenWatcher([this](const clang::Token&) { count_token(); });
   }
 

@@ -44,7 +44,8 @@ void report_exhausted_memory() {
   setrlimit(RLIMIT_DATA, &limit);
   File::open("/proc/self/oom_score_adj", O_WRONLY).write("1000");
 
-  static const std::string reply = last_reply("the compiler ran out of memory");
+  static const std::string reply = last_reply("the compiler ran out of memory; its limit is " +
+                                              std::to_string(limit.rlim_cur >> 20) + " MiB");
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { send_and_exit(reply); });
   std::set_new_handler([] { send_and_exit(reply); });
 }
