@@ -1,8 +1,11 @@
 # The everyday commands. Each installs the Debian packages that it lacks; CMake does the building.
 
+SHELL := bash
 PYTHON := /usr/bin/python3
+PREFIX ?= /usr/local
+export PREFIX
 
-.PHONY: all demo test bench lint clean
+.PHONY: all demo test bench lint install package clean
 .NOTPARALLEL:
 
 all: configured
@@ -13,7 +16,7 @@ demo: all
 	  --iterations 5000 --palette ember --supersample 2 -o build/fractal.png
 	@echo "The picture is build/fractal.png"
 
-test: STEPS := test
+test: STEPS := package test
 test: all
 	ctest --preset default --no-tests=ignore
 	$(PYTHON) -m pytest
@@ -23,14 +26,23 @@ bench: all
 	cmake --build --preset default --target weft-bench
 	bench/compare weft=build/lib/libweft.so $(PEERS) --save build/bench.tsv $(BENCH)
 
-lint: STEPS := lint
+lint: STEPS := package test lint
 lint: all
 	tools/lint
+
+# DESTDIR is honoured. The shell expands the prefix, which may have spaces or start with ~.
+install: all
+	cmake --install build --strip --prefix "$${PREFIX/#\~/$$HOME}"
+
+package: STEPS := package
+package: all
+	tools/make-deb build
 
 clean:
 	rm -rf build
 
+# Configuring every time lets the build notice optional packages that have just been installed.
 .PHONY: configured
 configured:
 	@tools/install-packages build $(STEPS)
-	@test -f build/build.ninja || cmake --preset default
+	@if [[ -f build/build.ninja ]]; then cmake build; else cmake --preset default; fi >/dev/null

@@ -31,9 +31,7 @@ struct RenderOptions {
 };
 
 void render(const OpenDevice& device, const Scene& scene, const RenderOptions& options) {
-  PictureWriter writer(options.output, options.extent, 3);
-  writer.write(Shader(device, scene).render(options.extent, options.time).rgb);
-  writer.commit();
+  write_picture(options.output, Shader(device, scene).render(options.extent, options.time));
 }
 
 /// When the file, and each header beside it, was last saved. Going by name follows editors that

@@ -38,7 +38,7 @@ struct ColumnOptions {
   char decimal_mark = 0;
 };
 
-/// A single column gives a one-dimensional array.
+/// A single column gives a one-dimensional array. Says on stderr which lines it took as data.
 Array parse_columns(std::string_view text, const ColumnOptions& options);
 /// A complex signal takes two columns.
 void write_columns(OutputFile& file, const Array& array, char separator);

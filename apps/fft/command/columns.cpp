@@ -22,31 +22,36 @@ std::string in_quotes(std::string_view cell) { return "'" + std::string(cell.sub
   throw std::runtime_error(formatted("line %zu: %s", row.line, why.c_str()));
 }
 
-/// Whether the cell is meant as a value, if perhaps a bad one. Such a row is never skipped.
+bool has_digit(std::string_view cell) {
+  return cell.find_first_of("0123456789") != std::string_view::npos;
+}
+
+/// Whether the cell is meant as a value, if perhaps a bad one.
 bool looks_numeric(std::string_view cell) {
-  for (const char* word : {"nan", "-nan", "inf", "-inf", "NA", "N/A", "#N/A", "null"}) {
+  for (const char* word : {"nan", "-nan", "inf", "-inf", "NA", "N/A", "null"}) {
     if (strcasecmp(std::string(cell).c_str(), word) == 0) {
       return true;
     }
   }
-  const bool has_words = std::ranges::any_of(cell, [](unsigned char letter) {
-    return std::isalpha(letter) != 0 && std::strchr("eEij", letter) == nullptr;
-  });
-  const std::size_t digit = cell.find_first_of("0123456789");
-  return digit != std::string_view::npos && (digit == 0 || !has_words) &&
-         std::isalpha(static_cast<unsigned char>(cell.front())) == 0;
+  const std::size_t after_sign = std::min(cell.find_first_not_of("+-(.,$"), cell.size());
+  return has_digit(cell.substr(after_sign, 1)) || is_spreadsheet_error(cell);
 }
 
-/// Titles and headers come before the first row that ends or starts with a value, and is as wide
-/// as the last row or has nothing but values.
+/// How many rows are titles and headers. A row that may be damaged data is not one of them, so that
+/// it is refused and not dropped.
 std::size_t count_headings(Rows rows) {
-  const auto is_data = [&](const TextRow& row) {
-    const std::size_t values = std::ranges::count_if(row.cells, looks_numeric);
-    return values == row.cells.size() ||
-           (row.cells.size() == rows.back().cells.size() && values > 0 &&
-            (looks_numeric(row.cells.front()) || !looks_numeric(rows.back().cells.front())));
-  };
-  return std::ranges::find_if(rows, is_data) - rows.begin();
+  bool has_header = false;
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    const auto& cells = rows[index].cells;
+    const bool is_full = cells.size() == rows.back().cells.size();
+    if (std::ranges::all_of(cells, looks_numeric) ||
+        (is_full && std::ranges::any_of(cells, looks_numeric)) ||
+        (is_full && has_header && std::ranges::any_of(cells, has_digit))) {
+      return index;
+    }
+    has_header = is_full;
+  }
+  return rows.size();
 }
 
 /// "1,234" may be a fraction or a thousand; "1,23" and "0,123" can only be fractions.
@@ -85,11 +90,22 @@ void refuse_if_commas_are_doubtful(Rows headings, Rows rows) {
                                  !cells[1].starts_with('-') &&
                                  parse_cell({cells[0].begin(), cells[1].end()}, ',').has_value());
   };
+  const auto pair =
+      std::ranges::find_if(rows, [](const auto& row) { return row.cells.size() > 1; });
   const bool has_two_names = !headings.empty() && headings.back().cells.size() == 2;
-  if (!has_two_names && std::ranges::all_of(rows, could_be_one_number)) {
+  if (!has_two_names && pair != rows.end() && std::ranges::all_of(rows, could_be_one_number)) {
     refuse(rows.back(),
            "the comma may mark decimals or part two columns; give --decimal comma for "
            "one column, or --decimal point for two");
+  }
+}
+
+/// In a single column, an empty line is how a missing value is saved, unless all are double-spaced.
+void refuse_gaps(Rows rows) {
+  const Rows later = rows.subspan(1);
+  const auto gap = std::ranges::find_if(later, &TextRow::follows_empty_line);
+  if (gap != later.end() && !std::ranges::all_of(later, &TextRow::follows_empty_line)) {
+    refuse({gap->line - 1}, "it is empty, which may be a missing value; fill it in or delete it");
   }
 }
 
@@ -179,8 +195,14 @@ Array parse_columns(std::string_view text, const ColumnOptions& options) {
   if (rows.size() == 1 && columns.size() > 1) {
     refuse(rows.front(), "it is the only row, but each signal runs down a column");
   }
+  if (rows.front().cells.size() == 1) {
+    refuse_gaps(rows);
+  }
   const char mark = options.decimal_mark;
-  return read_values(rows, columns, mark != 0 ? mark : find_decimal_mark(rows, columns));
+  Array array = read_values(rows, columns, mark != 0 ? mark : find_decimal_mark(rows, columns));
+  std::fprintf(stderr, "Read %zu of %zu columns, from line %zu to line %zu\n", columns.size(),
+               rows.front().cells.size(), rows.front().line, rows.back().line);
+  return array;
 }
 
 void write_columns(OutputFile& file, const Array& array, char separator) {

@@ -41,22 +41,21 @@ std::vector<string_view> split_row(string_view line, char separator) {
 
 struct Line {
   std::size_t number;
+  bool follows_empty_line;
   string_view text;
 };
 
 /// Lines end with LF, CRLF or CR.
 std::vector<Line> lines_with_content(string_view text) {
   std::vector<Line> lines;
+  bool was_empty = false;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const string_view line = text.substr(0, text.find_first_of("\r\n"));
     const string_view content = trimmed(line, " \t,;|\"\x1A");
-    // A spreadsheet's errors, such as #N/A and #DIV/0!, are bad values and not comments.
-    const bool is_error = content.starts_with("#N/A") || content.starts_with("#DIV/") ||
-                          content.starts_with("#VALUE!") || content.starts_with("#REF!") ||
-                          content.starts_with("#NUM!") || content.starts_with("#NAME?");
-    if (!content.empty() && (is_error || !content.starts_with('#'))) {
-      lines.push_back({number, line});
+    if (!content.empty() && (!content.starts_with('#') || is_spreadsheet_error(content))) {
+      lines.push_back({number, was_empty, line});
     }
+    was_empty = content.empty();
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   }
@@ -84,11 +83,17 @@ std::optional<double> take_number(string_view& text) {
 
 }  // namespace
 
+bool is_spreadsheet_error(string_view text) {
+  constexpr string_view errors[] = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
+  return std::ranges::any_of(errors, [&](string_view error) { return text.starts_with(error); });
+}
+
 TextTable split_table(string_view text, bool comma_is_decimal) {
   const std::vector<Line> lines = lines_with_content(text);
   TextTable table{lines.empty() ? '\t' : find_separator(lines.back().text, comma_is_decimal)};
   for (const Line& line : lines) {
-    table.rows.push_back({line.number, split_row(line.text, table.separator)});
+    table.rows.push_back(
+        {line.number, line.follows_empty_line, split_row(line.text, table.separator)});
   }
   return table;
 }

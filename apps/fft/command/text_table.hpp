@@ -13,6 +13,7 @@ namespace weft::fft {
 struct TextRow {
   /// Counted from 1.
   std::size_t line;
+  bool follows_empty_line;
   /// Without their quotes and padding, and without empty ones at the end of the row.
   std::vector<std::string_view> cells;
 };
@@ -23,6 +24,9 @@ struct TextTable {
   /// Comments and rows with nothing in them are left out.
   std::vector<TextRow> rows;
 };
+
+/// Such as #N/A: it starts like a comment, but is a bad value.
+bool is_spreadsheet_error(std::string_view text);
 
 /// With `comma_is_decimal`, a comma never separates. The cells point into the text.
 TextTable split_table(std::string_view text, bool comma_is_decimal);

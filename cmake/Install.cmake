@@ -1,0 +1,34 @@
+# What `make install` and `make package` deliver. Every part finds the others relative to itself,
+# so the tree can be moved.
+
+set(programs weft-command weft-fractal weft-toy weft-fft)
+install(TARGETS ${programs} DESTINATION bin)
+install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libweft.so DESTINATION lib)
+install(TARGETS weft-compiler DESTINATION lib/weft)
+
+# The programs write their own man pages and completions, from the options that they parse.
+set(share ${PROJECT_BINARY_DIR}/share)
+file(MAKE_DIRECTORY ${share}/man/man1 ${share}/bash-completion/completions)
+foreach(program ${programs})
+  string(REPLACE weft-command weft name ${program})
+  add_custom_command(
+    OUTPUT ${share}/man/man1/${name}.1 ${share}/bash-completion/completions/${name}
+    COMMAND ${program} --man-page > ${share}/man/man1/${name}.1
+    COMMAND ${program} --bash-completion > ${share}/bash-completion/completions/${name}
+    DEPENDS ${program}
+    VERBATIM)
+  list(APPEND man_pages ${share}/man/man1/${name}.1)
+endforeach()
+add_custom_target(man-pages ALL DEPENDS ${man_pages})
+install(DIRECTORY ${share}/ DESTINATION share)
+
+install(FILES LICENSE DESTINATION share/doc/weft)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/weft OPTIONAL)
+install(DIRECTORY docs DESTINATION share/doc/weft)
+
+# The notices of the libraries that are compiled in.
+foreach(package llvm-22-dev spirv-tools libxxhash-dev libcli11-dev libstb-dev libvkfft-dev
+                opencl-clhpp-headers)
+  install(FILES /usr/share/doc/${package}/copyright
+          DESTINATION share/doc/weft/notices RENAME ${package} OPTIONAL)
+endforeach()

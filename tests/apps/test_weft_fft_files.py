@@ -1,0 +1,108 @@
+"""The files that `weft-fft transform` reads: as people save them, and damaged."""
+
+import io
+
+import numpy as np
+import pytest
+
+import harness
+
+LEFT, RIGHT = [1.5, -2, 0.25, 1000], [4, 0.5, -1.125, 3]
+
+
+@pytest.fixture
+def transform(tmp_path):
+    """Returns the spectra, or the message with which the file was refused."""
+
+    def run(contents, *args):
+        source, result = tmp_path / "my data", tmp_path / "out.npy"
+        source.write_bytes(contents.encode() if isinstance(contents, str) else contents)
+        result.write_text("precious")
+        done = harness.run("weft-fft", "transform", source, *args, "-o", result, check=False)
+        if done.returncode == 0:
+            return np.load(result)
+        assert done.returncode == 1 and result.read_text() == "precious"
+        return done.stderr
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "1.5,4\n-2,0.5\n0.25,-1.125\n1000,3",
+        "1.5\t4\r\n-2\t.5\r\n0.25\t-1.125\r\n1e3\t+3\r\n",
+        "1.5 4\r-2 0.5\r0.25 -1.125\r1000 3\r",
+        "# Made by savetxt\n  1.5     4\n -2.0   0.5\n  0.25  -1.125\n  1E+03  3\n\n",
+        "\ufeffleft;right\r\n1,5;4\r\n-2;0,5\r\n0,25;-1,125\r\n1000;3\r\n;\r\n",
+        'Run 7; 2024\n\n"left, V","CH2"\n"1.5", "4"\n-2, 0.5\n,\n0.25, -1.125\n1000, 3,\n',
+        b"\xb5V;\xb0C\n1.5;4\n-2;0.5\n0.25;-1.125\n1000;3\n",
+        ",a,b\n,1.5,4\n,-2,0.5\n,0.25,-1.125\n,1000,3\n",
+    ],
+)
+def test_columns_are_read_however_they_were_saved(transform, contents):
+    np.testing.assert_allclose(transform(contents), np.fft.fft([LEFT, RIGHT]))
+
+
+@pytest.mark.parametrize(
+    "contents, args, signal",
+    [
+        ("1\n2\n3\n4\n", "", [1, 2, 3, 4]),
+        ("x,\n1,\n2,\n3,\n4,\n", "", [1, 2, 3, 4]),
+        ("signal strength\n1\n2\n3\n4\n", "", [1, 2, 3, 4]),
+        ("day,x\nMon,1\nTue,2\nWed,3\nThu,4\n", "--columns x", [1, 2, 3, 4]),
+        ("10:00;1\n10:01;2\n10:02;3\n10:03;4\n", "--columns 2", [1, 2, 3, 4]),
+        ("1,5\n2,25\n3\n4,5\n", "--decimal comma", [1.5, 2.25, 3, 4.5]),
+        ("1,5\n2,25\n3,0\n4,5\n", "--decimal point", [[1, 2, 3, 4], [5, 25, 0, 5]]),
+        ("(1+2j)\n3-1e1i\n2j\n4\n", "", [1 + 2j, 3 - 10j, 2j, 4]),
+        ("re,im\n1,2\n3,-10\n0,2\n4,0\n", "--pairs", [1 + 2j, 3 - 10j, 2j, 4]),
+    ],
+)
+def test_options_say_what_the_columns_mean(transform, contents, args, signal):
+    np.testing.assert_allclose(transform(contents, *args.split()), np.fft.fft(signal))
+
+
+def saved(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "contents, cause",
+    [
+        ("1,5\n2,25\n", "--decimal"),
+        ("1,500;2\n2,250;3\n", "decimals or thousands"),
+        ("1;2\n3;x\n", "line 2: 'x' in column 2"),
+        ("1;x\n3;4\n", "line 1: 'x' in column 2"),
+        ("a;b\nx;2\n3;4\n", "line 2: 'x' in column 1"),
+        ("a;b\n;2\n3;4\n", "line 2: '' in column 1"),
+        ("volts\nabout 1\n2\n3\n", "line 2: 'about 1'"),
+        ("NaN\n1\n2\n", "line 1: 'NaN'"),
+        ("1\n#N/A\n2\n", "line 2: '#N/A'"),
+        ("1\n\n2\n3\n", "line 2"),
+        ("1\n(2)\n", "line 2"),
+        ("1;2\n3\n4;5\n", "line 2: it has 1 columns"),
+        ("1.5 2.5 3.5\n", "only row"),
+        ("", "neither"),
+        ("1\n2\n".encode("utf-16"), "UTF-16"),
+        (saved(np.ones(100))[:-1], "truncated"),
+        (saved(np.ones(100))[:30], "truncated"),
+        (saved(np.ones(4)).replace(b"(4,), }" + b" " * 20, b"(4,9000000000000000000), } "), "size"),
+        (saved(np.ones((3, 0))), "empty"),
+        (saved(np.float64(3)), "too few axes"),
+        (saved(np.array(["a"])), "not integers"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
+)
+def test_a_doubtful_or_damaged_file_is_refused_with_the_cause(transform, contents, cause):
+    message = transform(contents)
+    assert isinstance(message, str) and cause in message and "my data" in message
+
+
+def test_text_output_reads_back():
+    text = "\n".join(map(str, LEFT))
+    spectrum = harness.run("weft-fft", "transform", "-", "-o", "-", input=text).stdout
+    args = ("transform", "--inverse", "--pairs", "-", "-o", "-")
+    signal = harness.run("weft-fft", *args, input=spectrum).stdout
+    np.testing.assert_allclose(np.loadtxt(io.StringIO(signal)), np.c_[LEFT, [0] * 4], atol=1e-12)
