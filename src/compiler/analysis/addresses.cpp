@@ -1,0 +1,76 @@
+#include "compiler/analysis/addresses.hpp"
+
+#include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/IR/Instructions.h>
+
+#include "compiler/ir/primitives.hpp"
+
+namespace weft {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral narrow_mark = "weft.narrow";
+
+}  // namespace
+
+Address decompose_address(Value* pointer) {
+  Address address;
+  while (auto* step = dyn_cast<GetElementPtrInst>(pointer)) {
+    APInt bytes(64, 0);
+    if (!step->accumulateConstantOffset(step->getDataLayout(), bytes)) break;
+    address.displacement += bytes.getSExtValue();
+    pointer = step->getPointerOperand();
+  }
+  address.base = address.root = pointer;
+  if (is_narrow_address(pointer)) {
+    address.root = cast<User>(pointer)->getOperand(0);
+    address.offset = cast<User>(pointer)->getOperand(1);
+  }
+  return address;
+}
+
+bool is_narrow_address(const Value* pointer) {
+  const auto* step = dyn_cast<GetElementPtrInst>(pointer);
+  return step && step->getOperand(step->getNumOperands() - 1)->getType()->isIntegerTy(32) &&
+         step->hasMetadata(narrow_mark);
+}
+
+Value* make_narrow_address(IRBuilderBase& builder, Value* root, Value* offset,
+                           std::int64_t displacement) {
+  Value* pointer = root;
+  if (offset) {
+    Instruction* sum = builder.Insert(GetElementPtrInst::Create(builder.getInt8Ty(), root, offset));
+    sum->setMetadata(narrow_mark, MDNode::get(builder.getContext(), {}));
+    pointer = sum;
+  }
+  if (displacement == 0) return pointer;
+  return builder.Insert(
+      GetElementPtrInst::Create(builder.getInt8Ty(), pointer, builder.getInt64(displacement)));
+}
+
+Use* accessed_pointer(Instruction& instruction) {
+  if (isa<StoreInst>(instruction)) return &instruction.getOperandUse(1);
+  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
+    return &instruction.getOperandUse(0);
+  }
+  return nullptr;
+}
+
+Type* accessed_type(const Instruction& access) {
+  if (isa<LoadInst>(access)) return access.getType();
+  return access.getOperand(isa<StoreInst>(access) ? 0 : 1)->getType();
+}
+
+bool may_overlap(const Instruction& first, const Instruction& second) {
+  const unsigned one = getLoadStoreAddressSpace(&first);
+  const unsigned other = getLoadStoreAddressSpace(&second);
+  if (one != other && one != generic_space && other != generic_space) return false;
+  const AAMDNodes a = first.getAAMetadata();
+  const AAMDNodes b = second.getAAMetadata();
+  return ScopedNoAliasAAResult::mayAliasInScopes(a.Scope, b.NoAlias) &&
+         ScopedNoAliasAAResult::mayAliasInScopes(b.Scope, a.NoAlias);
+}
+
+}  // namespace weft

@@ -1,0 +1,43 @@
+// The narrow form of an address: root + sign-extended 32-bit offset + constant displacement.
+//
+// An access stays inside its object. If that is smaller than 2 GiB, the offset is therefore right
+// modulo 2^32, however the source mixed int, uint and size_t, and no lane's wrapping matters.
+// vectorize/narrow_addresses.hpp makes this form.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <cstdint>
+
+namespace weft {
+
+/// Constants up to this size may move between the offset and the displacement, or from lane to
+/// lane, without the offset leaving 32 bits. LaunchFacts::small_buffers leaves room for that.
+constexpr bool is_small_displacement(std::int64_t bytes) {
+  return bytes > -(1 << 24) && bytes < (1 << 24);
+}
+
+struct Address {
+  llvm::Value* base = nullptr;    ///< The pointer without its displacement.
+  llvm::Value* root = nullptr;    ///< The same as `base` if there is no offset.
+  llvm::Value* offset = nullptr;  ///< In bytes; null unless the address is narrow.
+  std::int64_t displacement = 0;
+};
+
+Address decompose_address(llvm::Value* pointer);
+
+/// Whether `pointer` is "root + offset".
+bool is_narrow_address(const llvm::Value* pointer);
+
+/// `offset` may be null.
+llvm::Value* make_narrow_address(llvm::IRBuilderBase& builder, llvm::Value* root,
+                                 llvm::Value* offset, std::int64_t displacement);
+
+/// The operand through which `instruction` reads or writes memory; null for calls and the rest.
+llvm::Use* accessed_pointer(llvm::Instruction& instruction);
+llvm::Type* accessed_type(const llvm::Instruction& access);
+
+/// False if address spaces or alias scopes keep two loads or stores apart.
+bool may_overlap(const llvm::Instruction& first, const llvm::Instruction& second);
+
+}  // namespace weft

@@ -1,0 +1,44 @@
+// The shape of every value of a function, and the divergence of its control flow.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <unordered_map>
+
+#include "compiler/analysis/control_tree.hpp"
+#include "compiler/analysis/divergence.hpp"
+#include "compiler/analysis/shape.hpp"
+
+namespace weft {
+
+/// The work-items that are compared.
+enum class Scope : std::uint8_t {
+  gang,   ///< They run in lock step, so all see the same memory and the same ballots.
+  group,  ///< They run one gang after another.
+};
+
+/// Requires: what ControlTree does, and LCSSA form, so that a value leaves a loop through a phi.
+class Shapes {
+ public:
+  using Seeds = llvm::SmallVector<std::pair<const llvm::Value*, Shape>, 3>;
+
+  /// `seeds` gives the arguments that are not uniform.
+  Shapes(llvm::Function& function, const Seeds& seeds, Scope scope);
+
+  const Shape& of(const llvm::Value* value) const;
+  const ControlTree& tree() const { return tree_; }
+  const Divergence& divergence() const { return divergence_; }
+
+ private:
+  class Solver;
+
+  ControlTree tree_;
+  Divergence divergence_;
+  /// Constants are entered when first asked for. References to entries stay valid.
+  mutable std::unordered_map<const llvm::Value*, Shape> shapes_;
+};
+
+/// Whether each work-item must carry out `instruction` itself, even with uniform operands.
+bool runs_once_per_lane(const llvm::Instruction& instruction);
+
+}  // namespace weft
