@@ -1,0 +1,15 @@
+// The control flow that the analyses and the vectoriser expect.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include "compiler/ir/pass_runner.hpp"
+
+namespace weft {
+
+/// Ensures: no unreachable block, no switch and at most one return; reducible loops in LCSSA form,
+///          each with one edge into it and one latch. Loops may share their exit blocks, which
+///          saves a mask for each.
+void make_canonical(llvm::Function& function, PassRunner& passes);
+
+}  // namespace weft

@@ -1,0 +1,263 @@
+#include "compiler/vectorize/operations.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/analysis/addresses.hpp"
+#include "compiler/ir/primitives.hpp"
+
+namespace weft {
+namespace {
+
+using namespace llvm;
+
+bool may_trap(const Instruction& instruction) {
+  return instruction.isIntDivRem() && !isSafeToSpeculativelyExecute(&instruction);
+}
+
+/// Inserts a copy of `instruction` with other operands. Promises such as `nsw` hold in active
+/// lanes only, and a regular value is computed from lane 0 whether that is active or not.
+Instruction* insert_copy(GangBuilder& builder, const Instruction& instruction, Type* type,
+                         function_ref<Value*(Value*)> operand_for) {
+  Instruction* copy = instruction.clone();
+  for (Use& operand : copy->operands()) operand.set(operand_for(operand));
+  copy->mutateType(type);
+  if (!isa<FPMathOperator>(copy)) copy->dropPoisonGeneratingAnnotations();
+  copy->setMetadata(LLVMContext::MD_prof, nullptr);
+  return builder.ir.Insert(copy);
+}
+
+Value* emit_scalar(GangBuilder& builder, Instruction& instruction, const Mask& mask, unsigned row) {
+  const Shape& shape = builder.shapes.of(&instruction);
+  Type* type = instruction.getType();
+  if (type->isIntegerTy() && shape.known_bit_count() >= type->getIntegerBitWidth() &&
+      !instruction.mayHaveSideEffects()) {
+    return ConstantInt::get(type, shape.known_low_bits());
+  }
+  Instruction* copy = insert_copy(builder, instruction, type,
+                                  [&](Value* operand) { return builder.scalar(operand, row); });
+  if (shape.per_row() && may_trap(instruction)) {
+    const IRBuilderBase::InsertPointGuard guard(builder.ir);
+    builder.ir.SetInsertPoint(copy);
+    copy->setOperand(1, builder.ir.CreateSelect(builder.any_in_row(mask, row), copy->getOperand(1),
+                                                ConstantInt::get(type, 1)));
+  }
+  if (auto* call = dyn_cast<CallInst>(copy); call && !shape.is_uniform()) call->setAttributes({});
+  return copy;
+}
+
+/// No processor divides vectors of integers. In doubles, (n + 1/2) / d is at least 2^-33 of itself
+/// away from a whole number, so two roundings cannot change its whole part. The reciprocal of a
+/// uniform divisor is a scalar, and leaves any loop with the divisor.
+Value* divide_in_doubles(GangBuilder& builder, Instruction& division, unsigned part) {
+  IRBuilder<>& ir = builder.ir;
+  const unsigned opcode = division.getOpcode();
+  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  const auto to_double = [&](Value* value) {
+    return ir.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
+                         value->getType()->getWithNewType(ir.getDoubleTy()));
+  };
+  Value* divisor = division.getOperand(1);
+  Value* n = builder.vector(division.getOperand(0), part);
+  Value* d = builder.vector(divisor, part);
+  Value* real = to_double(n);
+  Value* half = ConstantFP::get(real->getType(), 0.5);
+  real = ir.CreateFAdd(real, is_signed ? ir.CreateCopySign(half, real) : half);
+  if (builder.shapes.of(divisor).is_uniform_in_row()) {
+    Value* reciprocal =
+        ir.CreateFDiv(ConstantFP::get(ir.getDoubleTy(), 1),
+                      to_double(builder.scalar(divisor, part / builder.gang.vectors)));
+    real = ir.CreateFMul(real, builder.splat(reciprocal));
+  } else {
+    real = ir.CreateFDiv(real, to_double(d));
+  }
+  Value* quotient =
+      ir.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, real, n->getType());
+  const bool is_remainder = opcode == Instruction::SRem || opcode == Instruction::URem;
+  return is_remainder ? ir.CreateSub(n, ir.CreateMul(quotient, d)) : quotient;
+}
+
+Value* emit_division(GangBuilder& builder, Instruction& division, const Mask& mask, unsigned part) {
+  if (division.getType()->getIntegerBitWidth() <= 32)
+    return divide_in_doubles(builder, division, part);
+  Value* active = builder.mask_for_copy(mask, builder.shapes.of(&division).per_row(), part);
+  Type* type = builder.copy_type(&division);
+  return insert_copy(builder, division, type, [&](Value* operand) {
+    return builder.ir.CreateSelect(active, builder.vector(operand, part),
+                                   ConstantInt::get(type, 1));
+  });
+}
+
+bool has_vector_form(const CallInst& call, const Shapes& shapes) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  return isTriviallyVectorizable(id) && all_of(call.args(), [&](const Use& argument) {
+           return !isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr) ||
+                  shapes.of(argument).is_uniform();
+         });
+}
+
+Value* emit_intrinsic(GangBuilder& builder, CallInst& call, unsigned part) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  Values arguments;
+  for (const Use& argument : call.args()) {
+    const bool stays_scalar =
+        isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr);
+    arguments.push_back(stays_scalar ? builder.scalar(argument, 0)
+                                     : builder.vector(argument, part));
+  }
+  return builder.ir.CreateIntrinsic(builder.copy_type(&call), id, arguments,
+                                    isa<FPMathOperator>(call) ? &call : nullptr);
+}
+
+Value* emit_vector(GangBuilder& builder, Instruction& instruction, const Mask& mask,
+                   unsigned part) {
+  if (auto* call = dyn_cast<CallInst>(&instruction)) return emit_intrinsic(builder, *call, part);
+  if (may_trap(instruction)) return emit_division(builder, instruction, mask, part);
+
+  // An address takes scalar and vector operands alike, and a select takes a scalar condition.
+  const auto may_stay_scalar = [&](const Value* operand) {
+    if (!builder.shapes.of(operand).is_uniform_in_row()) return false;
+    if (isa<GetElementPtrInst>(instruction)) return true;
+    return isa<SelectInst>(instruction) && !instruction.getType()->isIntegerTy(1) &&
+           operand == instruction.getOperand(0);
+  };
+  Instruction* copy =
+      insert_copy(builder, instruction, builder.copy_type(&instruction), [&](Value* operand) {
+        return may_stay_scalar(operand) ? builder.scalar(operand, part / builder.gang.vectors)
+                                        : builder.vector(operand, part);
+      });
+  // A shape can vary though all operands are uniform by now, as it only ever grew.
+  if (isa<GetElementPtrInst>(copy) && none_of(copy->operands(), [](const Value* operand) {
+        return operand->getType()->isVectorTy();
+      })) {
+    const IRBuilderBase::InsertPointGuard guard(builder.ir);
+    builder.ir.SetInsertPoint(copy);
+    copy->setOperand(0, builder.ir.CreateVectorSplat(builder.gang.width, copy->getOperand(0)));
+  }
+  return copy;
+}
+
+/// Whether `instruction` was dealt with by code of its own.
+bool emit_special(GangBuilder& builder, Instruction& instruction, const Mask& mask) {
+  if (const auto* field = dyn_cast<ExtractValueInst>(&instruction);
+      field && isa<AtomicCmpXchgInst>(field->getAggregateOperand())) {
+    Values copies;
+    for (unsigned part = 0; part < builder.gang.parts(); ++part) {
+      copies.push_back(builder.vector(instruction.getOperand(0), part));
+    }
+    builder.define(field, copies);
+    return true;
+  }
+  if (auto* atomic = dyn_cast<AtomicRMWInst>(&instruction);
+      atomic && emit_combined_atomic(builder, *atomic, mask)) {
+    return true;
+  }
+  auto* call = dyn_cast<CallInst>(&instruction);
+  if (is_primitive(&instruction, Primitive::ballot)) {
+    emit_ballot(builder, *call, mask);
+  } else if (is_primitive(&instruction, Primitive::shuffle)) {
+    emit_shuffle(builder, *call);
+  } else if (runs_once_per_lane(instruction) || (call && builder.shapes.of(call).is_varying() &&
+                                                 !has_vector_form(*call, builder.shapes))) {
+    emit_for_each_lane(builder, instruction, mask);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+void emit_operation(GangBuilder& builder, Instruction& instruction, const Mask& mask) {
+  if (emit_special(builder, instruction, mask)) return;
+  const Shape& shape = builder.shapes.of(&instruction);
+  Values copies;
+  for (unsigned index = 0; index < builder.copy_count(shape); ++index) {
+    copies.push_back(shape.is_varying() ? emit_vector(builder, instruction, mask, index)
+                                        : emit_scalar(builder, instruction, mask, index));
+  }
+  builder.define(&instruction, std::move(copies));
+}
+
+/// A compare-exchange is represented by its old value alone.
+void emit_for_each_lane(GangBuilder& builder, Instruction& instruction, const Mask& mask) {
+  IRBuilder<>& ir = builder.ir;
+  const Shape& shape = builder.shapes.of(&instruction);
+  const bool is_atomic = instruction.isAtomic();
+  if (is_atomic)
+    builder.options.remarks.add(instruction, "atomic operation, one lane after another");
+
+  Values copies;
+  for (unsigned part = 0; part < builder.copy_count(shape); ++part) {
+    SmallDenseMap<Value*, Value*> vectors;
+    for (Value* operand : instruction.operands()) {
+      if (!builder.shapes.of(operand).is_uniform_in_row())
+        vectors[operand] = builder.vector(operand, part);
+    }
+    const auto one_lane = [&](Value* lane) -> Values {
+      Value* result = insert_copy(builder, instruction, instruction.getType(), [&](Value* operand) {
+        Value* vector = vectors.lookup(operand);
+        return vector ? ir.CreateExtractElement(vector, lane)
+                      : builder.scalar(operand, part / builder.gang.vectors);
+      });
+      if (instruction.use_empty()) return {};
+      return {isa<AtomicCmpXchgInst>(result) ? ir.CreateExtractValue(result, 0) : result};
+    };
+    Value* active = builder.mask_for_copy(mask, shape.per_row(), part);
+    append_range(copies,
+                 builder.for_each_lane(active, is_atomic && builder.options.thorough, one_lane));
+  }
+  builder.define(&instruction, std::move(copies));
+}
+
+std::optional<unsigned> cost_of_idle_operation(const Instruction& instruction,
+                                               const Shapes& shapes) {
+  if (runs_once_per_lane(instruction)) return std::nullopt;
+  if (isa<PHINode, BranchInst, ReturnInst, FreezeInst>(instruction)) return 0;
+  if (const Value* pointer = getLoadStorePointerOperand(&instruction)) {
+    const auto stride = shapes.of(pointer).stride();
+    const bool is_contiguous =
+        stride == instruction.getDataLayout().getTypeStoreSize(accessed_type(instruction));
+    return is_contiguous ? std::optional(3) : std::nullopt;
+  }
+  if (!isSafeToSpeculativelyExecute(&instruction)) return std::nullopt;
+  if (shapes.of(&instruction).is_regular()) return 0;
+  if (const auto* call = dyn_cast<CallInst>(&instruction)) {
+    if (!has_vector_form(*call, shapes)) return std::nullopt;
+    if (call->getIntrinsicID() == Intrinsic::sqrt) return 10;
+  }
+  return instruction.getOpcode() == Instruction::FDiv || instruction.isIntDivRem() ? 10 : 1;
+}
+
+const Instruction* find_obstacle(const Function& function, const Shapes& shapes) {
+  const auto fits = [&](const Value* value) {
+    Type* type = value->getType();
+    return type->isVoidTy() || VectorType::isValidElementType(type);
+  };
+  // In memory, a vector of i24 is packed more tightly than an array of them.
+  const auto is_whole_words = [](const Type* type) {
+    return !type->isIntegerTy() ||
+           (type->getIntegerBitWidth() >= 8 && isPowerOf2_32(type->getIntegerBitWidth()));
+  };
+  for (const Instruction& instruction : instructions(function)) {
+    if (isa<AllocaInst>(instruction)) return &instruction;
+    if (shapes.of(&instruction).is_uniform() || instruction.isTerminator()) continue;
+    if (isa<LoadInst, StoreInst>(instruction) && !is_whole_words(accessed_type(instruction))) {
+      return &instruction;
+    }
+    if (isa<AtomicCmpXchgInst>(instruction)) {
+      if (all_of(instruction.users(), IsaPred<ExtractValueInst>)) continue;
+    } else if (isa<ExtractValueInst>(instruction)) {
+      if (isa<AtomicCmpXchgInst>(instruction.getOperand(0))) continue;
+    } else if (fits(&instruction) &&
+               (isa<CallInst>(instruction) || all_of(instruction.operands(), fits))) {
+      continue;
+    }
+    return &instruction;
+  }
+  return nullptr;
+}
+
+}  // namespace weft

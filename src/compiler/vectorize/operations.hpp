@@ -1,0 +1,28 @@
+// Widens what is neither control flow nor a plain load or store.
+#pragma once
+
+#include <optional>
+
+#include "compiler/vectorize/gang_builder.hpp"
+
+namespace weft {
+
+void emit_operation(GangBuilder& builder, llvm::Instruction& instruction, const Mask& mask);
+
+/// The catch-all: repeats `instruction` for each active lane.
+void emit_for_each_lane(GangBuilder& builder, llvm::Instruction& instruction, const Mask& mask);
+
+/// One atomic operation for the whole gang, if its lanes all name one address and their operands
+/// can be combined first. Returns false, having done nothing, if not.
+bool emit_combined_atomic(GangBuilder& builder, llvm::AtomicRMWInst& atomic, const Mask& mask);
+
+/// Ballots and shuffles, for a gang that is one sub-group.
+void emit_ballot(GangBuilder& builder, llvm::CallInst& call, const Mask& mask);
+void emit_shuffle(GangBuilder& builder, llvm::CallInst& call);
+
+/// Roughly, the time that any widened instruction wastes when no lane is active. Nothing if it
+/// must not run then.
+std::optional<unsigned> cost_of_idle_operation(const llvm::Instruction& instruction,
+                                               const Shapes& shapes);
+
+}  // namespace weft

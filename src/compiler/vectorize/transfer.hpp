@@ -1,0 +1,62 @@
+// The ways of moving one part of an access group between memory and vectors.
+#pragma once
+
+#include "compiler/vectorize/gang_builder.hpp"
+
+namespace weft {
+
+struct Transfer {
+  llvm::Type* type;  ///< Of each field, in one lane.
+  llvm::Align alignment;
+  llvm::AAMDNodes aliasing;
+  bool is_volatile;
+  /// The bytes round the active lanes' exist, and no other thread writes them.
+  bool owns_surroundings;
+  llvm::ArrayRef<std::int64_t> displacements;  ///< Of each field, from its lane's address.
+  llvm::Value* mask;
+  Values stored;  ///< A vector for each field. Empty for a load, which returns them.
+
+  bool is_store() const { return !stored.empty(); }
+  std::int64_t field_bytes(const GangBuilder& builder) const {
+    return builder.ir.GetInsertBlock()->getDataLayout().getTypeStoreSize(type);
+  }
+
+  /// Plain accesses, of any type, with this transfer's attributes.
+  llvm::Value* load(llvm::IRBuilderBase& ir, llvm::Type* what, llvm::Value* pointer) const {
+    llvm::LoadInst* access = ir.CreateAlignedLoad(what, pointer, alignment, is_volatile);
+    access->setAAMetadata(aliasing);
+    return access;
+  }
+  void store(llvm::IRBuilderBase& ir, llvm::Value* value, llvm::Value* pointer) const {
+    ir.CreateAlignedStore(value, pointer, alignment, is_volatile)->setAAMetadata(aliasing);
+  }
+};
+
+/// Whether lanes at these byte offsets lie close enough for whole vectors and shuffles to pay.
+bool fits_window(const GangBuilder& builder, const Transfer& transfer,
+                 llvm::ArrayRef<std::int64_t> offsets);
+
+/// Contiguous, reversed, interleaved and permuted lanes. Never writes a byte that no active lane
+/// does, nor reads one outside the span of those, unless the transfer owns its surroundings.
+Values transfer_window(GangBuilder& builder, const Transfer& transfer, llvm::Value* pointer,
+                       llvm::ArrayRef<std::int64_t> offsets);
+
+/// The address of each lane: `root` plus a vector of byte offsets, or a vector of pointers.
+struct LaneAddresses {
+  llvm::Value* root;  ///< Null if `lanes` holds pointers.
+  llvm::Value* lanes;
+
+  llvm::Value* of_lane(llvm::IRBuilderBase& ir, llvm::Value* lane) const {
+    llvm::Value* own = ir.CreateExtractElement(lanes, lane);
+    return root ? ir.CreatePtrAdd(root, own) : own;
+  }
+  llvm::Value* pointers(llvm::IRBuilderBase& ir) const {
+    return root ? ir.CreatePtrAdd(root, lanes) : lanes;
+  }
+};
+
+/// Gathers and scatters. A `compact` one is expected to run rarely.
+Values transfer_scattered(GangBuilder& builder, const Transfer& transfer,
+                          const LaneAddresses& addresses, bool compact);
+
+}  // namespace weft

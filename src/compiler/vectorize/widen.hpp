@@ -1,0 +1,42 @@
+// The SPMD vectoriser: turns the code of one work-item into the code of a gang.
+//
+// linearize.cpp walks the control flow and keeps the masks. It hands each instruction to
+// operations.cpp or memory.cpp, which emit through a GangBuilder.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/analysis/remarks.hpp"
+#include "compiler/analysis/shapes.hpp"
+#include "compiler/vectorize/gang.hpp"
+
+namespace weft {
+
+struct WidenOptions {
+  Gang gang;
+  VectorUnit unit;
+  bool thorough = false;  ///< Spend code, and so compile time, on speed.
+  Remarks remarks;
+};
+
+/// One invocation of a function by a gang.
+struct GangCall {
+  llvm::Function& function;
+  const Shapes& shapes;
+  /// For each parameter, its value in lane 0: one for each row, or one for all.
+  llvm::ArrayRef<llvm::SmallVector<llvm::Value*, 4>> arguments;
+  /// The active lanes, for a gang of one part; at least one is. Null if all are.
+  llvm::Value* active = nullptr;
+};
+
+/// Emits `call` at the end of the builder's block, and leaves the builder at the end of what
+/// follows it. Variables are left in allocas, for mem2reg. If the function returns a bool from its
+/// only block, the result tells whether that was true in all lanes.
+///
+/// Requires: make_canonical's form, and no instruction that find_obstacle would return.
+llvm::Value* widen(llvm::IRBuilder<>& builder, const GangCall& call, const WidenOptions& options);
+
+/// An instruction whose values fit no lane, such as inline assembly on structs; or null.
+const llvm::Instruction* find_obstacle(const llvm::Function& function, const Shapes& shapes);
+
+}  // namespace weft

@@ -1,0 +1,237 @@
+// Accesses whose lanes lie at constant offsets: a few whole vectors of memory, called chunks, and
+// shuffles between those and the fields.
+#include <llvm/ADT/Sequence.h>
+
+#include <map>
+
+#include "compiler/analysis/addresses.hpp"
+#include "compiler/vectorize/transfer.hpp"
+
+namespace weft {
+namespace {
+
+using namespace llvm;
+
+/// A field may take this many chunks before a gather is as fast.
+constexpr size_t max_chunks_per_field = 4;
+
+/// One lane of one field.
+struct Owner {
+  unsigned field;
+  unsigned lane;
+};
+
+/// The elements of memory, counted from the pointer, that an access touches.
+class Window {
+ public:
+  Window(const GangBuilder& builder, const Transfer& transfer, ArrayRef<std::int64_t> offsets)
+      : width_(builder.gang.width), size_(transfer.field_bytes(builder)) {
+    origin_ = offsets.front() + transfer.displacements.front();
+    for (auto [field, displacement] : enumerate(transfer.displacements)) {
+      for (auto [lane, offset] : enumerate(offsets)) {
+        is_valid_ &=
+            is_small_displacement(offset) && (offset + displacement - origin_) % size_ == 0;
+        if (!is_valid_) return;
+        auto& owners = owners_[(offset + displacement - origin_) / size_];
+        owners.push_back({static_cast<unsigned>(field), static_cast<unsigned>(lane)});
+        has_shared_elements_ |= owners.size() > 1;
+      }
+    }
+    for (auto next = owners_.begin(); next != owners_.end();
+         next = owners_.lower_bound(chunks_.back() + width_)) {
+      chunks_.push_back(next->first);
+    }
+  }
+
+  bool is_valid() const { return is_valid_; }
+  bool has_shared_elements() const { return has_shared_elements_; }
+  ArrayRef<std::int64_t> chunks() const { return chunks_; }
+  std::int64_t first() const { return owners_.begin()->first; }
+  std::int64_t last() const { return owners_.rbegin()->first; }
+  std::int64_t bytes_to(std::int64_t element) const { return origin_ + element * size_; }
+
+  ArrayRef<Owner> owners(std::int64_t element) const {
+    const auto found = owners_.find(element);
+    return found == owners_.end() ? ArrayRef<Owner>() : found->second;
+  }
+
+ private:
+  std::int64_t width_;
+  std::int64_t size_;
+  std::int64_t origin_;
+  bool is_valid_ = true;
+  bool has_shared_elements_ = false;
+  std::map<std::int64_t, SmallVector<Owner, 1>> owners_;
+  SmallVector<std::int64_t> chunks_;
+};
+
+class WindowEmitter {
+ public:
+  WindowEmitter(GangBuilder& builder, const Transfer& transfer, Value* pointer,
+                const Window& window)
+      : builder_(builder),
+        ir_(builder.ir),
+        transfer_(transfer),
+        pointer_(pointer),
+        window_(window),
+        width_(static_cast<int>(builder.gang.width)),
+        type_(builder.vector_type(transfer.type)) {}
+
+  Values load() {
+    Values fields(transfer_.displacements.size(), nullptr);
+    for (std::int64_t start : window_.chunks()) {
+      Value* chunk = nullptr;
+      if (transfer_.owns_surroundings) {
+        chunk = transfer_.load(ir_, type_, address(start));
+      } else if (is_all_true(transfer_.mask) && window_.last() - window_.first() + 1 >= width_) {
+        // The gaps lie between elements of one object, so they can be read.
+        start = std::min(start, window_.last() + 1 - width_);
+        chunk = transfer_.load(ir_, type_, address(start));
+      } else {
+        chunk = load_masked(address(start), chunk_mask(start));
+      }
+      for (auto [field, sofar] : enumerate(fields)) {
+        SmallVector<int> picks(width_, PoisonMaskElem);
+        for_owners(start, field, [&](int place, int lane) { picks[lane] = place; });
+        sofar = merge(sofar, chunk, picks);
+      }
+    }
+    return fields;
+  }
+
+  void store() {
+    for (const std::int64_t start : window_.chunks()) {
+      Value* chunk = nullptr;
+      for (auto [field, values] : enumerate(transfer_.stored)) {
+        SmallVector<int> picks(width_, PoisonMaskElem);
+        for_owners(start, field, [&](int place, int lane) { picks[place] = lane; });
+        chunk = merge(chunk, values, picks);
+      }
+      store_masked(address(start), chunk, chunk_mask(start));
+    }
+  }
+
+ private:
+  Value* address(std::int64_t element) {
+    return ir_.CreatePtrAdd(pointer_, ir_.getInt64(window_.bytes_to(element)));
+  }
+
+  void for_owners(std::int64_t start, size_t field, function_ref<void(int, int)> visit) const {
+    for (const int place : seq(width_)) {
+      for (const Owner& owner : window_.owners(start + place)) {
+        if (owner.field == field) visit(place, static_cast<int>(owner.lane));
+      }
+    }
+  }
+
+  /// Element n is `source[picks[n]]` where there is a pick, and otherwise stays as in `sofar`.
+  Value* merge(Value* sofar, Value* source, SmallVector<int> picks) {
+    if (all_of(picks, [](int pick) { return pick == PoisonMaskElem; })) return sofar;
+    if (!sofar) {
+      const bool is_identity = ShuffleVectorInst::isIdentityMask(picks, width_);
+      return is_identity ? source : ir_.CreateShuffleVector(source, picks);
+    }
+    for (auto [index, pick] : enumerate(picks)) {
+      pick = pick == PoisonMaskElem ? static_cast<int>(index) : width_ + pick;
+    }
+    return ir_.CreateShuffleVector(sofar, source, picks);
+  }
+
+  Value* chunk_mask(std::int64_t start) {
+    SmallVector<int> picks;
+    for (const int place : seq(width_)) {
+      const ArrayRef<Owner> owners = window_.owners(start + place);
+      picks.push_back(owners.empty() ? width_ : static_cast<int>(owners.front().lane));
+    }
+    if (ShuffleVectorInst::isIdentityMask(picks, width_) && picks.front() == 0)
+      return transfer_.mask;
+    return ir_.CreateShuffleVector(transfer_.mask,
+                                   Constant::getNullValue(transfer_.mask->getType()), picks);
+  }
+
+  /// LLVM would otherwise spell a masked access as one branch for each lane.
+  bool can_mask(const Value* mask) const {
+    const VectorUnit& unit = builder_.options.unit;
+    return unit.mask_registers || isa<Constant>(mask) ||
+           (unit.masked_words && transfer_.field_bytes(builder_) >= 4);
+  }
+
+  Value* load_masked(Value* pointer, Value* mask) {
+    if (can_mask(mask)) {
+      CallInst* access = ir_.CreateMaskedLoad(type_, pointer, transfer_.alignment, mask,
+                                              Constant::getNullValue(type_));
+      access->setAAMetadata(transfer_.aliasing);
+      return access;
+    }
+    const auto whole = [&] { return Values{transfer_.load(ir_, type_, pointer)}; };
+    const auto by_lane = [&] {
+      return builder_.for_each_lane(mask, false, [&](Value* lane) {
+        return Values{
+            transfer_.load(ir_, transfer_.type, ir_.CreateGEP(transfer_.type, pointer, lane))};
+      });
+    };
+    return builder_.if_else(builder_.all(mask), whole, by_lane, builder_.likely()).front();
+  }
+
+  void store_masked(Value* pointer, Value* chunk, Value* mask) {
+    const auto whole = [&] {
+      transfer_.store(ir_, chunk, pointer);
+      return Values();
+    };
+    const auto partial = [&] {
+      if (can_mask(mask)) {
+        ir_.CreateMaskedStore(chunk, pointer, transfer_.alignment, mask)
+            ->setAAMetadata(transfer_.aliasing);
+        return Values();
+      }
+      return builder_.for_each_lane(mask, false, [&](Value* lane) {
+        transfer_.store(ir_, ir_.CreateExtractElement(chunk, lane),
+                        ir_.CreateGEP(transfer_.type, pointer, lane));
+        return Values();
+      });
+    };
+
+    if (is_all_true(mask)) {
+      whole();
+    } else if (transfer_.owns_surroundings) {
+      // Unlike a masked store, this one can be forwarded to the next load.
+      Value* old = ir_.CreateFreeze(transfer_.load(ir_, type_, pointer));
+      chunk = ir_.CreateSelect(mask, chunk, old);
+      whole();
+    } else if (builder_.options.unit.mask_registers || isa<Constant>(mask)) {
+      partial();
+    } else {
+      builder_.if_else(builder_.all(mask), whole, partial, builder_.likely());
+    }
+  }
+
+  GangBuilder& builder_;
+  IRBuilder<>& ir_;
+  const Transfer& transfer_;
+  Value* pointer_;
+  const Window& window_;
+  int width_;
+  VectorType* type_;
+};
+
+}  // namespace
+
+bool fits_window(const GangBuilder& builder, const Transfer& transfer,
+                 ArrayRef<std::int64_t> offsets) {
+  const Window window(builder, transfer, offsets);
+  const bool reads_all =
+      !transfer.is_store() && (is_all_true(transfer.mask) || transfer.owns_surroundings);
+  return window.is_valid() && (reads_all || !window.has_shared_elements()) &&
+         window.chunks().size() <= max_chunks_per_field * transfer.displacements.size();
+}
+
+Values transfer_window(GangBuilder& builder, const Transfer& transfer, Value* pointer,
+                       ArrayRef<std::int64_t> offsets) {
+  const Window window(builder, transfer, offsets);
+  WindowEmitter emitter(builder, transfer, pointer, window);
+  if (!transfer.is_store()) return emitter.load();
+  emitter.store();
+  return {};
+}
+
+}  // namespace weft
