@@ -1,0 +1,227 @@
+// The CPU pipeline, top down.
+#include "compiler/targets/cpu/compile.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
+
+#include "compiler/analysis/waiting.hpp"
+#include "compiler/ir/dump.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/regions/ids.hpp"
+#include "compiler/regions/split_inductions.hpp"
+#include "compiler/targets/cpu/entry.hpp"
+#include "compiler/targets/cpu/link.hpp"
+#include "compiler/targets/cpu/lower_atomics.hpp"
+#include "compiler/targets/cpu/machine.hpp"
+#include "compiler/targets/cpu/optimize.hpp"
+#include "compiler/targets/cpu/wide_masks.hpp"
+#include "compiler/vectorize/canonical_form.hpp"
+#include "compiler/vectorize/narrow_addresses.hpp"
+#include "compiler/vectorize/scalarize.hpp"
+
+namespace weft::cpu {
+namespace {
+
+using namespace llvm;
+
+/// Narrow addresses must reach all of a thread's scratch memory.
+constexpr std::uint64_t max_scratch_bytes = 1ULL << 30;
+/// At width 1, private variables up to this size stay on the stack, where debuggers find them.
+constexpr std::uint64_t max_stack_bytes = 32 << 10;
+
+class Pipeline {
+ public:
+  Pipeline(Function& kernel, const Job& job, Machine& machine)
+      : module_(*kernel.getParent()),
+        job_(job),
+        facts_(job.variant.facts),
+        machine_(machine),
+        passes_(&machine.code_generator()),
+        plans_(candidate_plans(kernel, job)),
+        plan_(plans_[job.variant.plan % plans_.size()]),
+        thorough_(job.variant.tier == Tier::tuned),
+        optimizes_(job.variant.tier != Tier::scalar),
+        remarks_(job.remarks) {}
+
+  Expected<KernelCode> run(Function& kernel) {
+    machine_.adopt(module_);
+    const Mapping mapping = prepare(kernel);
+    dump_stage(module_, "prepared");
+
+    PlannedKernel planned = cut(kernel, mapping);
+    if (planned.scratch_bytes > max_scratch_bytes) {
+      return createStringError("the kernel's private memory comes to more than 1 GiB a work-group");
+    }
+    for (const Region& region : planned.regions.list) {
+      Expected<PlannedRegion> next = plan_region(*region.code, planned);
+      if (!next) return next.takeError();
+      planned.planned.push_back(*next);
+    }
+    dump_stage(module_, "regions");
+
+    Function& entry = build_entry(
+        planned, job_, {.unit = machine_.unit(), .thorough = thorough_, .remarks = remarks_});
+    dump_stage(module_, "widened");
+    if (llvm::Error error = verify(entry)) return error;
+    finish(entry, planned.mapping);
+    dump_stage(module_, "final");
+    return emit(entry, planned);
+  }
+
+ private:
+  /// Leaves optimised scalar code with narrow addresses.
+  Mapping prepare(Function& kernel) {
+    const bool is_flat = fuse_groups(kernel, facts_);
+    if (!is_flat) spell_out_ids(kernel, facts_, job_.sub_group_size());
+    const bool widens = plan_ != Plan::serial;
+    if (optimizes_) {
+      // Splitting first lets the optimiser drop unused components. SROA may make new vectors.
+      if (widens) split_vectors(kernel, passes_);
+      optimize_work_item(kernel, thorough_, passes_);
+    }
+    make_canonical(kernel, passes_);
+    if (widens) {
+      split_vectors(kernel, passes_);
+      expand_compound_operations(kernel);
+      narrow_addresses(kernel, facts_.small_buffers);
+      passes_.run(kernel, "early-cse,adce");
+    }
+    return choose_ids(kernel, is_flat, job_);
+  }
+
+  PlannedKernel cut(Function& kernel, const Mapping& mapping) {
+    PlannedKernel planned{.mapping = mapping, .debug_scope = kernel.getSubprogram()};
+    Function& body = make_body(kernel, mapping.ids, facts_);
+    make_canonical(body, passes_);
+    choose_axes(planned.mapping, body, plan_, job_, machine_.unit());
+
+    const bool barriers = has_barriers(body);
+    const Slots slots = slots_for(planned.mapping, plan_, barriers);
+    Layout scratch;
+    planned.static_local_bytes = place_local_variables(body);
+    if (barriers || plan_ != Plan::serial || !may_use_stack(body))
+      place_private_arrays(body, slots, scratch);
+    if (optimizes_) passes_.run(body, "early-cse,adce");
+    if (barriers) {
+      make_canonical(body, passes_);
+      split_inductions(body);
+    }
+    planned.regions = cut_at_barriers(body, slots, scratch, remarks_);
+    planned.scratch_bytes = scratch.bytes();
+    return planned;
+  }
+
+  static bool may_use_stack(const Function& body) {
+    std::uint64_t bytes = 0;
+    for (const Instruction& instruction : instructions(body)) {
+      if (is_primitive(&instruction, Primitive::is_private)) return false;
+      if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
+        bytes += *variable->getAllocationSize(body.getDataLayout());
+    }
+    return bytes <= max_stack_bytes;
+  }
+
+  Expected<PlannedRegion> plan_region(Function& code, const PlannedKernel& kernel) {
+    const Mapping& mapping = kernel.mapping;
+    if (optimizes_ && kernel.regions.list.size() > 1)
+      passes_.run(code, "early-cse,simplifycfg,adce");
+    if (mapping.width == 1) {
+      remarks_.add_for_kernel("width 1");
+      return PlannedRegion{&code};
+    }
+    make_canonical(code, passes_);
+    const Shapes shapes(code, gang_seeds(code, mapping.axes, mapping.width, 2), Scope::gang);
+    if (const Instruction* obstacle = find_obstacle(code, shapes)) {
+      if (mapping.has_sub_groups) {
+        return createStringError(Twine("a kernel with sub-groups cannot use this kind of ") +
+                                 obstacle->getOpcodeName());
+      }
+      remarks_.add(*obstacle, "width 1: this operation has no vector form");
+      return PlannedRegion{&code};
+    }
+    if (const Instruction* wait = find_wait(shapes.tree().loops());
+        wait && !mapping.has_sub_groups) {
+      remarks_.add(*wait, "width 1: this loop may be waiting for another work-item",
+                   "use an atomic operation that does the whole update, if there is one");
+      return PlannedRegion{&code};
+    }
+
+    PlannedRegion region{&code, choose_gang(code, mapping, plan_, machine_.unit()), thorough_};
+    if (thorough_) {
+      const unsigned ids =
+          1U << mapping.axes.lanes | (region.gang.rows > 1 ? 1U << mapping.axes.rows : 0);
+      region.interior = make_interior(code, ids, mapping.ids == Ids::global, passes_);
+      if (region.interior) make_canonical(*region.interior->code, passes_);
+    }
+    remark_on(region.gang, mapping);
+    return region;
+  }
+
+  void remark_on(const Gang& gang, const Mapping& mapping) const {
+    const char* why = mapping.has_sub_groups                 ? "a sub-group"
+                      : gang.width < machine_.unit().lanes() ? "a row of the group"
+                                                             : "a vector register";
+    remarks_.add_for_kernel("width " + Twine(gang.width) + ", " + why + ", along dimension " +
+                            Twine(mapping.axes.lanes) + "; " + Twine(gang.vectors) + " by " +
+                            Twine(gang.rows) + " vectors run together");
+  }
+
+  static llvm::Error verify(const Function& entry) {
+    std::string problems;
+    raw_string_ostream stream(problems);
+    if (!verifyFunction(entry, &stream)) return llvm::Error::success();
+    return createStringError("internal error in the vectoriser: " + problems);
+  }
+
+  void finish(Function& entry, const Mapping& mapping) {
+    lower_atomics(entry);
+    if (!optimizes_ && mapping.width == 1) return;
+    optimize_entry(entry, thorough_, passes_);
+    if (!machine_.unit().mask_registers) widen_masks(entry);
+    passes_.run(module_, "globaldce");
+  }
+
+  Expected<KernelCode> emit(const Function& entry, const PlannedKernel& kernel) {
+    KernelCode code{.entry = entry.getName().str(),
+                    .plan_count = static_cast<std::uint32_t>(plans_.size()),
+                    .static_local_bytes = kernel.static_local_bytes,
+                    .scratch_bytes = kernel.scratch_bytes,
+                    .flat = kernel.mapping.ids == Ids::global};
+    code.grain[kernel.mapping.axes.lanes] = kernel.planned.front().gang.lanes();
+    code.grain[kernel.mapping.axes.rows] = kernel.planned.front().gang.rows;
+    if (job_.output == Output::ir) {
+      raw_string_ostream(code.image) << module_;
+      return code;
+    }
+    const auto level = thorough_    ? CodeGenOptLevel::Default
+                       : optimizes_ ? CodeGenOptLevel::Less
+                                    : CodeGenOptLevel::None;
+    Expected<std::string> image = machine_.emit(module_, job_.output, level);
+    if (image && job_.output == Output::loadable)
+      image = link_shared_object(std::string(std::move(*image)));
+    if (!image) return image.takeError();
+    code.image = std::move(*image);
+    return code;
+  }
+
+  Module& module_;
+  const Job& job_;
+  const LaunchFacts& facts_;
+  Machine& machine_;
+  PassRunner passes_;
+  const std::vector<Plan> plans_;
+  const Plan plan_;
+  const bool thorough_;
+  const bool optimizes_;
+  const Remarks remarks_;
+};
+
+}  // namespace
+
+Expected<KernelCode> compile(Function& kernel, const Job& job) {
+  Expected<Machine&> machine = Machine::find(job.target);
+  if (!machine) return machine.takeError();
+  return Pipeline(kernel, job, *machine).run(kernel);
+}
+
+}  // namespace weft::cpu

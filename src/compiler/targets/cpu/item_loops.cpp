@@ -1,0 +1,224 @@
+#include "compiler/targets/cpu/item_loops.hpp"
+
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace weft::cpu {
+namespace {
+
+using namespace llvm;
+
+bool is_multiple(const Value* value, std::uint64_t unit) {
+  const auto* constant = dyn_cast<ConstantInt>(value);
+  return unit == 1 || (constant && constant->getZExtValue() % unit == 0);
+}
+
+class ItemLoops {
+ public:
+  ItemLoops(IRBuilder<>& builder, const PlannedRegion& region, const Axes& axes,
+            const ItemRange& range, ArrayRef<Value*> arguments, const WidenOptions& options)
+      : builder_(builder),
+        region_(region),
+        gang_(region.gang),
+        axes_(axes),
+        range_(range),
+        arguments_(arguments),
+        options_(options) {
+    // Shapes rely on a gang's first id being a multiple of its lanes.
+    Value* begin = range.begin[axes.lanes];
+    lead_ = gang_.lanes() == 1 ? builder.getInt64(0) : builder.CreateAnd(begin, gang_.lanes() - 1);
+    origin_ = builder.CreateSub(begin, lead_);
+    span_ = builder.CreateNUWAdd(range.count[axes.lanes], lead_);
+  }
+
+  void emit() {
+    emit_counted_loop(builder_, range_.count[axes_.planes], 1, [&](Value* plane) {
+      plane_ = builder_.CreateNUWAdd(range_.begin[axes_.planes], plane);
+      emit_counted_loop(builder_, range_.count[axes_.rows], gang_.rows, [&](Value* row) {
+        emit_counted_loop(builder_, span_, gang_.lanes(),
+                          [&](Value* lane) { emit_gang(row, lane); });
+      });
+    });
+  }
+
+ private:
+  Function& entry() const { return *builder_.GetInsertBlock()->getParent(); }
+  BasicBlock* new_block(const Twine& name) const {
+    return BasicBlock::Create(builder_.getContext(), name, &entry());
+  }
+
+  Value* least(Value* a, std::uint64_t b) const {
+    return builder_.CreateBinaryIntrinsic(Intrinsic::umin, a, builder_.getInt64(b));
+  }
+
+  bool divides_evenly(const Gang& gang) const {
+    return is_multiple(lead_, gang.lanes()) && is_multiple(span_, gang.lanes()) &&
+           is_multiple(range_.count[axes_.rows], gang.rows);
+  }
+
+  /// `row` and `lane` count from the range's first row and from the origin.
+  void emit_gang(Value* row, Value* lane) {
+    if (gang_.size() == 1) return emit_single_item(row, lane);
+    if (!region_.has_full_gangs) return emit_masked_vector(row, lane);
+    if (divides_evenly(gang_) && !region_.interior) {
+      call(*region_.code, gang_, row, lane, nullptr, true);
+      return;
+    }
+
+    BasicBlock* edge = new_block("edge");
+    BasicBlock* done = new_block("gang.done");
+    if (!divides_evenly(gang_)) proceed_if(fits(row, lane), edge);
+    if (region_.interior)
+      proceed_if(call(*region_.interior->guard, gang_, row, lane, nullptr, false), edge);
+    call(region_.interior ? *region_.interior->code : *region_.code, gang_, row, lane, nullptr,
+         true);
+    builder_.CreateBr(done);
+
+    builder_.SetInsertPoint(edge);
+    emit_edge(row, lane);
+    builder_.CreateBr(done);
+    builder_.SetInsertPoint(done);
+  }
+
+  Value* fits(Value* row, Value* lane) const {
+    Value* lanes_end = builder_.CreateNUWAdd(lane, builder_.getInt64(gang_.lanes()));
+    Value* result = builder_.CreateAnd(builder_.CreateICmpUGE(lane, lead_),
+                                       builder_.CreateICmpULE(lanes_end, span_));
+    if (gang_.rows == 1) return result;
+    Value* rows_end = builder_.CreateNUWAdd(row, builder_.getInt64(gang_.rows));
+    return builder_.CreateAnd(result, builder_.CreateICmpULE(rows_end, range_.count[axes_.rows]));
+  }
+
+  void proceed_if(Value* condition, BasicBlock* otherwise) {
+    BasicBlock* next = new_block("interior");
+    builder_.CreateCondBr(condition, next, otherwise,
+                          MDBuilder(builder_.getContext()).createBranchWeights(16, 1));
+    builder_.SetInsertPoint(next);
+  }
+
+  /// Runs the parts of one gang that hold any work-item, one at a time.
+  void emit_edge(Value* row, Value* lane) {
+    if (gang_.parts() == 1) return emit_masked_vector(row, lane);
+    Value* first = builder_.CreateBinaryIntrinsic(
+        Intrinsic::umax, lane, builder_.CreateAnd(lead_, -std::uint64_t{gang_.width}));
+    Value* end = builder_.CreateBinaryIntrinsic(
+        Intrinsic::umin, span_, builder_.CreateNUWAdd(lane, builder_.getInt64(gang_.lanes())));
+    Value* rows = gang_.rows == 1
+                      ? builder_.getInt64(1)
+                      : least(builder_.CreateNUWSub(range_.count[axes_.rows], row), gang_.rows);
+    emit_counted_loop(builder_, rows, 1, [&](Value* more_rows) {
+      emit_counted_loop(builder_, builder_.CreateNUWSub(end, first), gang_.width,
+                        [&](Value* more_lanes) {
+                          emit_masked_vector(builder_.CreateNUWAdd(row, more_rows),
+                                             builder_.CreateNUWAdd(first, more_lanes));
+                        });
+    });
+  }
+
+  void emit_masked_vector(Value* row, Value* lane) {
+    const Gang vector{.width = gang_.width};
+    Value* active = nullptr;
+    if (!divides_evenly(vector)) {
+      const auto splat = [&](Value* count) {
+        return builder_.CreateVectorSplat(vector.width,
+                                          builder_.CreateTrunc(count, builder_.getInt32Ty()));
+      };
+      Value* lanes =
+          builder_.CreateStepVector(FixedVectorType::get(builder_.getInt32Ty(), vector.width));
+      active = builder_.CreateICmpSLT(
+          lanes, splat(least(builder_.CreateNUWSub(span_, lane), vector.width)));
+      if (!is_multiple(lead_, vector.width)) {
+        Value* skipped = builder_.CreateBinaryIntrinsic(Intrinsic::usub_sat, lead_, lane);
+        active = builder_.CreateAnd(active, builder_.CreateICmpSGE(lanes, splat(skipped)));
+      }
+    }
+    call(*region_.code, vector, row, lane, active, !region_.has_full_gangs);
+  }
+
+  SmallVector<SmallVector<Value*, 4>> arguments_at(Value* row, Value* lane, unsigned rows) const {
+    SmallVector<SmallVector<Value*, 4>> arguments;
+    for (Value* argument : arguments_) arguments.push_back({argument});
+    const auto id = [&](unsigned dimension) -> auto& {
+      return arguments[id_parameter(*region_.code, dimension)->getArgNo()];
+    };
+    id(axes_.lanes) = {builder_.CreateAdd(origin_, lane)};
+    id(axes_.planes) = {plane_};
+    id(axes_.rows) = {builder_.CreateNUWAdd(range_.begin[axes_.rows], row)};
+    for (unsigned more = 1; more < rows; ++more) {
+      id(axes_.rows)
+          .push_back(builder_.CreateNUWAdd(id(axes_.rows).front(), builder_.getInt64(more)));
+    }
+    return arguments;
+  }
+
+  /// Remarks describe the code that most work-items run.
+  Value* call(Function& code, const Gang& gang, Value* row, Value* lane, Value* active,
+              bool is_main) {
+    const Shapes shapes(code, gang_seeds(code, axes_, gang.lanes(), gang.rows), Scope::gang);
+    WidenOptions options = options_;
+    options.gang = gang;
+    options.thorough &= is_main;
+    if (!is_main) options.remarks = Remarks();
+    return widen(builder_, {code, shapes, arguments_at(row, lane, gang.rows), active}, options);
+  }
+
+  /// Copies the region as it is, so that width 1 can be the oracle for the vectoriser.
+  void emit_single_item(Value* row, Value* lane) {
+    SmallVector<Value*> arguments;
+    for (const auto& copies : arguments_at(row, lane, 1)) arguments.push_back(copies.front());
+    const auto blocks = copy_code(*region_.code, entry(), arguments);
+    builder_.CreateBr(blocks.front());
+    BasicBlock* done = new_block("item.done");
+    for (BasicBlock* block : blocks) {
+      for (Instruction& instruction : make_early_inc_range(*block)) {
+        if (isa<AllocaInst>(instruction)) instruction.moveBefore(entry().getEntryBlock().begin());
+      }
+      if (isa<ReturnInst>(block->getTerminator()))
+        ReplaceInstWithInst(block->getTerminator(), BranchInst::Create(done));
+    }
+    builder_.SetInsertPoint(done);
+  }
+
+  IRBuilder<>& builder_;
+  const PlannedRegion& region_;
+  const Gang gang_;
+  const Axes& axes_;
+  const ItemRange& range_;
+  ArrayRef<Value*> arguments_;
+  const WidenOptions& options_;
+  Value* origin_;  ///< The first id along the lanes, rounded down to a whole gang.
+  Value* lead_;    ///< The ids from there to the range's first.
+  Value* span_;    ///< The ids from there to its end.
+  Value* plane_ = nullptr;
+};
+
+}  // namespace
+
+void emit_item_loops(IRBuilder<>& builder, const PlannedRegion& region, const Axes& axes,
+                     const ItemRange& range, ArrayRef<Value*> arguments, WidenOptions options) {
+  ItemLoops(builder, region, axes, range, arguments, options).emit();
+}
+
+void emit_counted_loop(IRBuilder<>& builder, Value* count, std::uint64_t step,
+                       function_ref<void(Value*)> body) {
+  if (const auto* known = dyn_cast<ConstantInt>(count); known && known->getZExtValue() <= step) {
+    return body(builder.getInt64(0));
+  }
+  BasicBlock* before = builder.GetInsertBlock();
+  BasicBlock* start = BasicBlock::Create(builder.getContext(), "items", before->getParent());
+  const DebugLoc location = builder.getCurrentDebugLocation();
+  builder.CreateBr(start);
+  builder.SetInsertPoint(start);
+  PHINode* index = builder.CreatePHI(builder.getInt64Ty(), 2);
+  body(index);
+
+  builder.SetCurrentDebugLocation(location);
+  Value* next = builder.CreateAdd(index, builder.getInt64(step), "", true, true);
+  index->addIncoming(builder.getInt64(0), before);
+  index->addIncoming(next, builder.GetInsertBlock());
+  BasicBlock* end = BasicBlock::Create(builder.getContext(), "items.end", before->getParent());
+  builder.CreateCondBr(builder.CreateICmpULT(next, count), start, end);
+  builder.SetInsertPoint(end);
+}
+
+}  // namespace weft::cpu

@@ -1,0 +1,85 @@
+#include "compiler/targets/cpu/link.hpp"
+
+#include <dlfcn.h>
+#include <lld/Common/Driver.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
+#include <sys/mman.h>
+
+LLD_HAS_DRIVER(elf)
+
+namespace weft::cpu {
+namespace {
+
+using namespace llvm;
+
+/// A file in memory, with a path that lld can open.
+class MemoryFile {
+ public:
+  MemoryFile() : descriptor_(memfd_create("weft", MFD_CLOEXEC)), stream_(descriptor_, true) {}
+
+  std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
+  void write(StringRef bytes) {
+    stream_ << bytes;
+    stream_.flush();
+    stream_.clear_error();  // lld will say what is wrong with the file.
+  }
+
+ private:
+  int descriptor_;
+  raw_fd_ostream stream_;
+};
+
+Expected<SmallSetVector<const char*, 2>> needed_libraries(StringRef bytes) {
+  auto object = object::ObjectFile::createObjectFile({bytes, "kernel"});
+  if (!object) return object.takeError();
+  SmallSetVector<const char*, 2> libraries;
+  for (const object::SymbolRef symbol : (*object)->symbols()) {
+    if ((cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined) == 0) continue;
+    Dl_info library{};
+    const void* address = dlsym(RTLD_DEFAULT, cantFail(symbol.getName()).str().c_str());
+    if (address && dladdr(address, &library) != 0) libraries.insert(library.dli_fname);
+  }
+  return libraries;
+}
+
+}  // namespace
+
+Expected<std::string> link_shared_object(StringRef object) {
+  auto libraries = needed_libraries(object);
+  if (!libraries) return libraries.takeError();
+  MemoryFile input;
+  const MemoryFile output;
+  input.write(object);
+  const std::string input_path = input.path();
+  const std::string output_path = output.path();
+
+  // Few segments load fastest. Mapping the output would need a temporary file beside it.
+  std::vector<const char*> arguments{"ld.lld",
+                                     "-shared",
+                                     "--no-undefined",
+                                     "--threads=1",
+                                     "--eh-frame-hdr",
+                                     "--no-rosegment",
+                                     "-znorelro",
+                                     "-znoexecstack",
+                                     "--hash-style=gnu",
+                                     "--no-mmap-output-file",
+                                     "-o",
+                                     output_path.c_str(),
+                                     input_path.c_str()};
+  append_range(arguments, *libraries);
+  std::string log;
+  raw_string_ostream stream(log);
+  if (lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
+    return createStringError(log);
+  }
+  const auto result = MemoryBuffer::getFileAsStream(output_path);
+  if (!result) return errorCodeToError(result.getError());
+  return (*result)->getBuffer().str();
+}
+
+}  // namespace weft::cpu

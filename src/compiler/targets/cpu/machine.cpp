@@ -1,0 +1,136 @@
+#include "compiler/targets/cpu/machine.hpp"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/TargetParser/Host.h>
+
+#include <map>
+
+namespace weft::cpu {
+namespace {
+
+using namespace llvm;
+
+struct InstructionSet {
+  StringLiteral name;
+  StringLiteral triple;
+  StringLiteral baseline;
+  VectorUnit unit;
+};
+
+constexpr InstructionSet instruction_sets[] = {
+    {"sse4", "x86_64-unknown-linux-gnu", "x86-64-v2", {.bits = 128, .registers = 16}},
+    {"avx2",
+     "x86_64-unknown-linux-gnu",
+     "x86-64-v3",
+     {.bits = 256, .registers = 16, .masked_words = true, .gathers = true}},
+    {"avx512",
+     "x86_64-unknown-linux-gnu",
+     "x86-64-v4",
+     {.bits = 512, .registers = 32, .mask_registers = true, .masked_words = true, .gathers = true}},
+    {"neon", "aarch64-unknown-linux-gnu", "generic", {.bits = 128, .registers = 32}},
+};
+
+void register_back_end(const Triple& triple) {
+  if (triple.isX86()) {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+    LLVMInitializeX86AsmParser();
+  } else {
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64Target();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmPrinter();
+    LLVMInitializeAArch64AsmParser();
+  }
+}
+
+/// Keeps the back end's errors, such as bad inline assembly, from ending the process.
+struct ErrorCollector : DiagnosticHandler {
+  explicit ErrorCollector(std::string& text) : stream(text) {}
+
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    DiagnosticPrinterRawOStream printer(stream);
+    if (diagnostic.getSeverity() == DS_Error) diagnostic.print(printer);
+    return true;
+  }
+
+  raw_string_ostream stream;
+};
+
+}  // namespace
+
+Expected<Machine&> Machine::find(const weft::Target& target) {
+  static auto& machines = *new std::map<weft::Target, Machine>;
+  if (const auto known = machines.find(target); known != machines.end()) return known->second;
+
+  const InstructionSet* set = find_if(instruction_sets, [&](const InstructionSet& row) {
+    return row.name == target.instruction_set;
+  });
+  if (set == std::end(instruction_sets)) {
+    return createStringError("unknown instruction set '" + target.instruction_set + "'");
+  }
+  const Triple triple(set->triple);
+  register_back_end(triple);
+  std::string problem;
+  const llvm::Target* back_end = TargetRegistry::lookupTarget(triple, problem);
+  if (!back_end) return createStringError(problem);
+
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  Machine& machine = machines[target];
+  machine.code_generator_.reset(
+      back_end->createTargetMachine(triple, set->baseline, "", options, Reloc::PIC_));
+  const bool is_host = Triple(sys::getProcessTriple()).getArch() == triple.getArch();
+  machine.tune_for_ = !target.tune_for.empty()
+                          ? target.tune_for
+                          : (is_host ? sys::getHostCPUName() : "generic").str();
+  machine.unit_ = set->unit;
+  if (set->unit.gathers) {
+    const std::unique_ptr<MCSubtargetInfo> tuned(
+        back_end->createMCSubtargetInfo(triple, machine.tune_for_, ""));
+    machine.unit_.fast_gathers = tuned->checkFeatures("+fast-gather");
+  }
+  return machine;
+}
+
+void Machine::adopt(Module& module) const {
+  module.setTargetTriple(code_generator_->getTargetTriple());
+  module.setDataLayout(code_generator_->createDataLayout());
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.setCallingConv(CallingConv::C);
+    function.removeFnAttr("target-features");
+    function.removeFnAttr("frame-pointer");
+    function.addFnAttr("target-cpu", code_generator_->getTargetCPU());
+    function.addFnAttr("tune-cpu", tune_for_);
+    // Without both, 512-bit vectors may be split in two.
+    function.addFnAttr("prefer-vector-width", std::to_string(unit_.bits));
+    function.addFnAttr("min-legal-vector-width", std::to_string(unit_.bits));
+    function.setUWTableKind(UWTableKind::Async);
+  }
+}
+
+Expected<std::string> Machine::emit(Module& module, Output output, CodeGenOptLevel level) {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  std::string errors;
+  module.getContext().setDiagnosticHandler(std::make_unique<ErrorCollector>(errors));
+  code_generator_->setOptLevel(level);
+  legacy::PassManager passes;
+  code_generator_->addPassesToEmitFile(
+      passes, stream, nullptr,
+      output == Output::assembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
+  passes.run(module);
+  module.getContext().setDiagnosticHandler(std::make_unique<DiagnosticHandler>());
+  if (!errors.empty()) return createStringError(errors);
+  return std::string(bytes);
+}
+
+}  // namespace weft::cpu

@@ -1,0 +1,37 @@
+#include "compiler/targets/cpu/optimize.hpp"
+
+#include "compiler/targets/cpu/unroll.hpp"
+
+namespace weft::cpu {
+namespace {
+
+/// An inner loop's trip count may become constant only once the outer loop is unrolled.
+constexpr unsigned max_unroll_rounds = 4;
+
+}  // namespace
+
+void optimize_work_item(llvm::Function& kernel, bool thorough, PassRunner& passes) {
+  passes.run(kernel,
+             "lower-expect,sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg,"
+             "loop-mssa(loop-rotate)");
+  for (unsigned round = 0;
+       round < max_unroll_rounds && unroll_constant_loops(kernel, thorough, passes); ++round) {
+    passes.run(kernel, "simplifycfg,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg");
+  }
+  if (thorough) {
+    passes.run(
+        kernel,
+        "loop-mssa(licm),early-cse<memssa>,correlated-propagation,gvn<no-pre;no-load-pre>,dse,"
+        "instcombine<no-verify-fixpoint>");
+  }
+  passes.run(kernel, "adce,simplifycfg");
+}
+
+void optimize_entry(llvm::Function& entry, bool thorough, PassRunner& passes) {
+  passes.run(entry,
+             "mem2reg,sroa<preserve-cfg>,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
+             "adce,simplifycfg,loop-mssa(licm)");
+  if (thorough) passes.run(entry, "early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg");
+}
+
+}  // namespace weft::cpu

@@ -1,0 +1,162 @@
+#include "compiler/targets/cpu/plan.hpp"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "compiler/analysis/addresses.hpp"
+#include "compiler/analysis/likely_stride.hpp"
+#include "compiler/analysis/pressure.hpp"
+#include "compiler/ir/primitives.hpp"
+#include "compiler/regions/ids.hpp"
+#include "contract/launch.hpp"
+
+namespace weft::cpu {
+namespace {
+
+using namespace llvm;
+
+constexpr unsigned max_vectors = 16;
+constexpr unsigned max_rows = 8;
+/// Rows of fewer items than this waste too much of a vector.
+constexpr unsigned min_width = 4;
+/// The widened instructions that one region may come to.
+constexpr unsigned max_gang_instructions = 4000;
+
+bool has_loops(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  return !back_edges.empty();
+}
+
+/// Of the accesses of a body whose lanes lie along `dimension`, in contiguous loads.
+std::uint64_t memory_cost(Function& body, unsigned dimension, unsigned width) {
+  const Shapes shapes(body, {{id_parameter(body, dimension), Shape::counting(width)}}, Scope::gang);
+  LikelyStrides strides(shapes);
+  std::uint64_t cost = 0;
+  for (Instruction& access : instructions(body)) {
+    const Use* pointer = accessed_pointer(access);
+    if (!pointer || isa<AllocaInst>(decompose_address(*pointer).root)) continue;
+    const auto stride = strides.of(*pointer);
+    const unsigned depth = std::min(shapes.tree().loops().getLoopDepth(access.getParent()), 4U);
+    cost += std::uint64_t{stride && std::abs(*stride) <= 64 ? 1U : 8U} << (3 * depth);
+  }
+  return cost;
+}
+
+/// Whether some loop loads a vector that does not depend on the row, as matrix products do.
+bool rows_share_loads(const Shapes& shapes) {
+  return any_of(shapes.tree().blocks(), [&](const BasicBlock* block) {
+    return any_of(*block, [&](const Instruction& load) {
+      return isa<LoadInst>(load) && shapes.of(&load).is_varying() && !shapes.of(&load).per_row();
+    });
+  });
+}
+
+unsigned fitting(std::uint64_t extent, unsigned unit, unsigned wanted) {
+  return extent == 0 ? wanted : std::clamp<std::uint64_t>(std::bit_floor(extent / unit), 1, wanted);
+}
+
+}  // namespace
+
+std::vector<Plan> candidate_plans(const Function& kernel, const Job& job) {
+  if (uses_sub_groups(kernel)) return {Plan::one_vector};
+  if (job.variant.tier == Tier::scalar) return {Plan::serial};
+  if (job.variant.tier == Tier::quick) return {Plan::one_vector};
+
+  std::vector<Plan> plans{Plan::balanced};
+  if (job.variant.facts.global_size[1] != 1) plans.push_back(Plan::reshaped);
+  plans.push_back(Plan::doubled);
+  plans.push_back(Plan::one_vector);
+  plans.push_back(Plan::serial);
+  return plans;
+}
+
+Mapping choose_ids(const Function& kernel, bool is_flat, const Job& job) {
+  const LaunchFacts& facts = job.variant.facts;
+  if (is_flat) return {.ids = Ids::global, .extents = facts.global_size};
+
+  Mapping mapping{.ids = Ids::local, .has_sub_groups = uses_sub_groups(kernel)};
+  std::ranges::copy(facts.local_size, mapping.extents.begin());
+  const auto [x, y, z] = mapping.extents;
+  const bool is_known = x != 0 && y != 0 && z != 0;
+  bool rows_fit = is_known && std::max({x, y, z}) >= std::min<std::uint64_t>(min_width, x * y * z);
+  if (mapping.has_sub_groups) {
+    rows_fit = is_known && (y * z == 1 || (facts.uniform_groups && x % job.sub_group_size() == 0));
+  }
+  if (!rows_fit) {
+    mapping.ids = Ids::linear;
+    mapping.extents = {is_known ? x * y * z : 0, 1, 1};
+  }
+  return mapping;
+}
+
+void choose_axes(Mapping& mapping, Function& body, Plan plan, const Job& job,
+                 const VectorUnit& unit) {
+  if (mapping.has_sub_groups) {
+    mapping.width = job.sub_group_size();
+    return;
+  }
+  if (plan == Plan::serial) return;
+
+  const auto width_along = [&](unsigned dimension) -> unsigned {
+    const std::uint64_t extent = mapping.extents[dimension];
+    return extent == 0 ? unit.lanes()
+                       : std::min<std::uint64_t>(unit.lanes(), std::bit_ceil(extent));
+  };
+  const auto cost_along = [&](unsigned dimension) {
+    const unsigned width = width_along(dimension);
+    return (memory_cost(body, dimension, width) + 4) * (unit.lanes() / width);
+  };
+  std::optional<std::uint64_t> best;
+  for (const unsigned dimension : {1, 2}) {
+    // An extent that is not known may be tiny, unless the first one is known to be.
+    const bool may_serve =
+        mapping.extents[dimension] > 1 || (mapping.extents[dimension] == 0 && width_along(0) == 1);
+    if (!may_serve) continue;
+    if (!best) best = cost_along(0);
+    if (const std::uint64_t cost = cost_along(dimension); cost * 3 < *best * 2) {
+      best = cost;
+      mapping.axes = {dimension, 0, 3 - dimension};
+    }
+  }
+  mapping.width = width_along(mapping.axes.lanes);
+}
+
+Slots slots_for(const Mapping& mapping, Plan plan, bool has_barriers) {
+  Slots slots{
+      .axes = mapping.axes, .width = mapping.width, .lanes = mapping.width, .wraps = !has_barriers};
+  if (has_barriers) {
+    const std::uint64_t lanes = mapping.extents[mapping.axes.lanes];
+    slots.lanes = alignTo(lanes == 0 ? max_group_size : lanes, mapping.width);
+    slots.rows = mapping.extents[mapping.axes.rows];
+    slots.planes = mapping.extents[mapping.axes.planes];
+  } else if (plan != Plan::serial && plan != Plan::one_vector) {
+    slots.lanes *= max_vectors;
+    slots.rows = max_rows;
+  }
+  return slots;
+}
+
+Gang choose_gang(Function& region, const Mapping& mapping, Plan plan, const VectorUnit& unit) {
+  Gang gang{.width = mapping.width};
+  if (gang.width == 1 || plan == Plan::one_vector) return gang;
+
+  const Shapes shapes(region, gang_seeds(region, mapping.axes, gang.width, 2), Scope::gang);
+  const std::uint64_t lanes = mapping.extents[mapping.axes.lanes];
+  const std::uint64_t rows = mapping.extents[mapping.axes.rows];
+  const bool shares = rows != 1 && rows_share_loads(shapes);
+  const unsigned size = region.getInstructionCount();
+
+  unsigned parts = std::bit_floor(unit.registers / std::max(register_pressure(shapes), 2U));
+  parts = std::clamp(parts, 1U, shares ? 8U : has_loops(region) || size > 40 ? 4U : 2U);
+  if (plan == Plan::doubled) parts *= 2;
+  parts = std::min(parts, std::max(1U, std::bit_floor(max_gang_instructions / size)));
+
+  if (shares != (plan == Plan::reshaped))
+    gang.rows = fitting(rows, 1, std::min(shares && parts > 4 ? 4 : parts, max_rows));
+  gang.vectors = fitting(lanes, gang.width, std::min(parts / gang.rows, max_vectors));
+  gang.rows = fitting(rows, 1, std::min(parts / gang.vectors, max_rows));
+  return gang;
+}
+
+}  // namespace weft::cpu

@@ -1,0 +1,150 @@
+#include "compiler/targets/cpu/unroll.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+#include "compiler/ir/primitives.hpp"
+
+namespace weft::cpu {
+namespace {
+
+using namespace llvm;
+
+/// The instructions that a loop may become, for each reason to unroll it.
+struct Budget {
+  std::uint64_t plain;
+  std::uint64_t requested;
+  std::uint64_t private_array;  ///< Set by hash_rounds.
+  std::uint64_t spans;          ///< Set by bitonic and fft_local.
+  std::uint64_t whole_kernel;
+};
+
+constexpr Budget quick_budget{40, 300, 300, 0, 3000};
+constexpr Budget thorough_budget{320, 3000, 3000, 1600, 12000};
+
+class Unroller {
+ public:
+  Unroller(Function& kernel, const Budget& budget, FunctionAnalysisManager& analyses)
+      : kernel_(kernel),
+        budget_(budget),
+        analyses_(analyses),
+        loops_(analyses.getResult<LoopAnalysis>(kernel)),
+        evolution_(analyses.getResult<ScalarEvolutionAnalysis>(kernel)),
+        size_(kernel.getInstructionCount()) {}
+
+  bool run() {
+    bool changed = false;
+    for (Loop* loop : reverse(loops_.getLoopsInPreorder())) changed |= consider(*loop);
+    return changed;
+  }
+
+ private:
+  bool consider(Loop& loop) {
+    const unsigned turns = evolution_.getSmallConstantMaxTripCount(&loop);
+    std::uint64_t size = 0;
+    for (const BasicBlock* block : loop.blocks()) size += block->size();
+    if (turns == 0 || !loop.isLoopSimplifyForm() || size * turns > allowance(loop) ||
+        size_ + size * (turns - 1) > std::max(budget_.whole_kernel, size_ + budget_.plain)) {
+      return false;
+    }
+    size_ += size * (turns - 1);
+    const UnrollLoopOptions options{.Count = turns, .Force = true};
+    return UnrollLoop(&loop, options, &loops_, &evolution_,
+                      &analyses_.getResult<DominatorTreeAnalysis>(kernel_),
+                      &analyses_.getResult<AssumptionAnalysis>(kernel_),
+                      &analyses_.getResult<TargetIRAnalysis>(kernel_), nullptr,
+                      true) != LoopUnrollResult::Unmodified;
+  }
+
+  std::uint64_t allowance(const Loop& loop) const {
+    if (getBooleanLoopAttribute(&loop, "llvm.loop.unroll.disable")) return 0;
+    SmallVector<BasicBlock*> exiting;
+    loop.getExitingBlocks(exiting);
+    const bool is_counted = any_of(exiting, [&](const BasicBlock* block) {
+      return evolution_.getSmallConstantTripCount(&loop, block) != 0;
+    });
+    if (!is_counted) return 0;
+    if (contains(loop,
+                 [&](const Instruction& access) { return indexes_private_array(access, loop); })) {
+      return budget_.private_array;
+    }
+    if (exiting.size() > 1) return 0;
+    if (contains(loop,
+                 [](const Instruction& call) { return is_primitive(&call, Primitive::barrier); })) {
+      return counts_in_steps(loop) ? 0 : budget_.spans;
+    }
+    if (hasUnrollTransformation(&loop) == TM_ForcedByUser) return budget_.requested;
+    return loop.isInnermost() ? budget_.plain : 0;
+  }
+
+  static bool contains(const Loop& loop, function_ref<bool(const Instruction&)> matches) {
+    return any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, matches); });
+  }
+
+  static bool indexes_private_array(const Instruction& access, const Loop& loop) {
+    const Value* pointer = getLoadStorePointerOperand(&access);
+    return pointer && isa<AllocaInst>(getUnderlyingObject(pointer)) &&
+           follows_counter(pointer, loop, 0);
+  }
+
+  /// Whether `value` would be a constant in each turn, as opposed to depending on data.
+  static bool follows_counter(const Value* value, const Loop& loop, unsigned depth) {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    if (!instruction || depth > 8 || !loop.contains(instruction)) return false;
+    if (const auto* phi = dyn_cast<PHINode>(instruction)) {
+      return any_of(phi->incoming_values(), [&](const Value* start) {
+        return isa<Constant>(start) || isa<AllocaInst>(getUnderlyingObject(start)) ||
+               (phi->getParent() != loop.getHeader() && follows_counter(start, loop, depth + 1));
+      });
+    }
+    if (const auto* load = dyn_cast<LoadInst>(instruction);
+        load && !isa<GlobalVariable>(getUnderlyingObject(load->getPointerOperand()))) {
+      return false;
+    }
+    return any_of(instruction->operands(),
+                  [&](const Value* operand) { return follows_counter(operand, loop, depth + 1); });
+  }
+
+  /// False for a loop that multiplies or shifts a span, whether or not it also counts its turns.
+  bool counts_in_steps(const Loop& loop) const {
+    return none_of(loop.blocks(), [&](BasicBlock* block) {
+      return any_of(*block, [&](Instruction& value) {
+        const bool scales = value.isShift() ||
+                            is_contained({Instruction::Mul, Instruction::SDiv, Instruction::UDiv},
+                                         value.getOpcode());
+        if (!scales) return false;
+        const auto is_counter = [&](const Value* v) {
+          return isa<PHINode>(v) && cast<PHINode>(v)->getParent() == loop.getHeader();
+        };
+        const bool is_recurrence =
+            is_counter(value.getOperand(0)) && is_contained(value.users(), value.getOperand(0));
+        return is_recurrence || (value.isShift() && is_counter(value.getOperand(1)));
+      });
+    });
+  }
+
+  Function& kernel_;
+  const Budget& budget_;
+  FunctionAnalysisManager& analyses_;
+  LoopInfo& loops_;
+  ScalarEvolution& evolution_;
+  std::uint64_t size_;
+};
+
+}  // namespace
+
+bool unroll_constant_loops(Function& kernel, bool thorough, PassRunner& passes) {
+  passes.run(kernel, "loop-simplify,lcssa");
+  const bool changed =
+      Unroller(kernel, thorough ? thorough_budget : quick_budget, passes.analyses()).run();
+  passes.analyses().clear();
+  return changed;
+}
+
+}  // namespace weft::cpu
