@@ -5,6 +5,7 @@
 
 #include "api/guard.hpp"
 #include "api/identity.hpp"
+#include "api/nvidia_queries.hpp"
 #include "api/query.hpp"
 #include "runtime/image_layout.hpp"
 #include "runtime/platform.hpp"
@@ -328,6 +329,12 @@ constexpr Query<Traits> absent_feature_queries[] = {
     row<cl_device_affinity_domain, 0>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN),
 };
 
+bool try_nvidia_queries(const Traits& traits, cl_device_info name, const Reply& reply) {
+  return traits.nvidia && traits.pci &&
+         (try_answer(nvidia_queries, *traits.nvidia, name, reply) ||
+          try_answer(nvidia_pci_queries, *traits.pci, name, reply));
+}
+
 // The device as an object.
 
 cl_uint max_sub_devices(const LogicalDevice& device) {
@@ -366,7 +373,8 @@ cl_int clGetDeviceInfo(cl_device_id handle, cl_device_info name, size_t size, vo
     };
     const bool is_answered = in(identity_queries) || in(execution_queries) || in(memory_queries) ||
                              in(image_queries) || in(language_queries) || in(arithmetic_queries) ||
-                             in(absent_feature_queries);
+                             in(absent_feature_queries) ||
+                             try_nvidia_queries(device.traits(), name, reply);
     if (!is_answered) {
       answer(object_queries, device, name, reply);
     }

@@ -61,6 +61,7 @@ constexpr Row rows[] = {
     language("cl_ext_float_atomics"),
     language("cl_intel_subgroups"),
     language("cl_intel_required_subgroup_size"),
+    language("cl_nv_pragma_unroll", nvidia),
 
     api("cl_khr_icd"),
     api("cl_khr_create_command_queue"),
@@ -75,6 +76,8 @@ constexpr Row rows[] = {
     api("cl_khr_suggested_local_work_size"),
     api("cl_ext_cxx_for_opencl"),
     api("cl_intel_unified_shared_memory"),
+    api("cl_nv_compiler_options", nvidia),
+    api("cl_nv_device_attribute_query", nvidia),
 
     optional("__opencl_c_int64"),
     optional("__opencl_c_fp16"),

@@ -22,6 +22,15 @@ struct PciAddress {
   std::uint32_t function = 0;
 };
 
+struct NvidiaTraits {
+  std::uint32_t capability_major = 0;
+  std::uint32_t capability_minor = 0;
+  std::uint32_t registers_per_block = 0;
+  std::uint32_t copy_engines = 0;
+  bool has_kernel_timeout = false;
+  bool is_integrated = false;
+};
+
 /// The facts that queries report. contract/features.hpp has those that follow from the kind.
 struct DeviceTraits {
   Target target;
@@ -30,6 +39,7 @@ struct DeviceTraits {
   std::uint32_t vendor_id = 0;
   std::array<std::uint8_t, 16> uuid{};
   std::optional<PciAddress> pci;
+  std::optional<NvidiaTraits> nvidia;
 
   /// It runs in the host's memory, all of which it can address, and its streams are synchronous.
   bool is_host = false;

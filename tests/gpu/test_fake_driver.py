@@ -63,6 +63,15 @@ def test_a_driver_that_is_too_old_gives_a_message_and_no_device(on_fake, capfd):
     assert "too old: it has CUDA 11.2" in capfd.readouterr().err
 
 
+def nvidia_attributes():
+    device = fake().device
+    return device.compute_capability_major_nv, device.compute_capability_minor_nv, device.warp_size_nv
+
+
+def test_nvidias_own_queries_are_answered(on_fake):
+    assert on_fake(nvidia_attributes, FAKE_CUDA_CARDS=86) == (8, 6, 32)
+
+
 def run_and_wait():
     run_kernel().wait()
 

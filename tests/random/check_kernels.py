@@ -19,7 +19,7 @@ from kernelgen.make_kernel import make_kernel
 from kernelgen.variants import Fault, cpu_variants
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-GPU_VARIANTS = ["gpu-quick", "gpu-tuned0", "gpu-tuned1", "gpu-tuned2"]
+GPU_VARIANTS = ["gpu-quick", *(f"gpu-tuned{plan}" for plan in range(7))]
 
 
 def variant_names(options: argparse.Namespace) -> list[str]:

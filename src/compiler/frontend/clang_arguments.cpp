@@ -105,6 +105,9 @@ std::vector<std::string> clang_arguments(const BuildRequest& request) {
   arguments.insert(arguments.end(), {"-fbracket-depth", std::to_string(max_nesting)});
   add_language(request.options.language, arguments);
   add_features(request, arguments);
+  if (request.device == DeviceKind::nvidia) {
+    arguments.emplace_back("-Dasm=__asm__");  // As inline PTX is usually spelt.
+  }
   for (const Passed& passed : passed_options) {
     if (request.options.*passed.option) {
       arguments.emplace_back(passed.argument);

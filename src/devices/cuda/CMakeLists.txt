@@ -1,1 +1,1 @@
-weft_library(weft_cuda weft_contract weft_support)
+weft_library(weft_cuda weft_runtime)

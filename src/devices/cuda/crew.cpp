@@ -1,7 +1,8 @@
 #include "devices/cuda/crew.hpp"
 
-#include <thread>
 #include <utility>
+
+#include "runtime/thread.hpp"
 
 namespace weft::cuda {
 
@@ -11,7 +12,7 @@ void Crew::run(unsigned helpers, const std::function<void()>& job) {
   if (helpers == 0 || !turn.owns_lock()) return job();
 
   std::unique_lock lock(mutex_);
-  for (; threads_ < helpers; ++threads_) std::thread([this] { serve(); }).detach();
+  while (threads_ < helpers && start_thread("weft-staging", [this] { serve(); })) ++threads_;
   job_ = &job;
   vacancies_ = helpers;
   lock.unlock();

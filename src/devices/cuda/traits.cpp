@@ -70,9 +70,16 @@ DeviceTraits traits_of(int device) {
   traits.vendor_id = nvidia_vendor_id;
   check(driver().get_device_uuid(traits.uuid.data(), device), "describe itself");
   traits.pci = {.domain = get(pci_domain), .bus = get(pci_bus), .device = get(pci_device)};
+  traits.nvidia = {.capability_major = get(capability_major),
+                   .capability_minor = get(capability_minor),
+                   .registers_per_block = get(registers_per_block),
+                   .copy_engines = get(copy_engines),
+                   .has_kernel_timeout = get(kernel_timeout) != 0,
+                   .is_integrated = get(integrated) != 0};
   traits.corrects_errors = get(corrects_errors) != 0;
 
   traits.compute_units = get(multiprocessors);
+  traits.max_local_size[2] = max_block_depth;
   traits.clock_megahertz = get(clock_kilohertz) / 1000;
   traits.sub_group_sizes = {8, 16, warp_size};
 

@@ -44,8 +44,8 @@ void bound_block_size(Function& kernel, const Plan& plan, const LaunchFacts& fac
   }
 }
 
-std::vector<Plan> plans_for(Function& kernel, const Job& job, PassRunner& passes) {
-  if (job.variant.tier != Tier::tuned) return {plain_plan(survey_kernel(kernel), job)};
+Plans plans_for(Function& kernel, const Job& job, PassRunner& passes) {
+  if (job.variant.tier != Tier::tuned) return {{plain_plan(survey_kernel(kernel), job)}};
   prepare_to_jam(kernel, passes);
   return list_plans(survey_for_tuning(kernel), job);
 }
@@ -76,8 +76,8 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   // A plan is chosen for the code of one work-item, once that is as simple as it will get.
   simplify(kernel, passes);
   dump_stage(module, "simplified");
-  const std::vector<Plan> plans = plans_for(kernel, job, passes);
-  const Plan& plan = plans[std::min<std::size_t>(job.variant.plan, plans.size() - 1)];
+  const Plans plans = plans_for(kernel, job, passes);
+  const Plan& plan = plans.legal[job.variant.plan % plans.legal.size()];
   if (!map_work_items(kernel, plan, job)) {
     return createStringError("the kernel's work-items cannot share a thread");
   }
@@ -91,7 +91,7 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   pin_approximations(kernel);
 
   KernelCode code{.entry = kernel.getName().str(),
-                  .plan_count = static_cast<std::uint32_t>(plans.size()),
+                  .plan_count = plans.worth_timing,
                   .static_local_bytes = static_local_bytes(module),
                   .flat = plan.flat,
                   .block_threads = plan.threads,

@@ -37,7 +37,8 @@ class PlanList {
   PlanList(const Survey& survey, const Job& job) : survey_(survey), facts_(job.variant.facts) {}
 
   void add(const Plan& plan) {
-    if (!llvm::is_contained(plans_, plan) && is_affordable(plan)) plans_.push_back(plan);
+    std::vector<Plan>& list = fills_card(plan) ? plans_ : reserve_;
+    if (!llvm::is_contained(list, plan) && is_affordable(plan)) list.push_back(plan);
   }
 
   void add_flat(Size threads, const Size& items = {1, 1, 1}, bool adjacent = true) {
@@ -70,12 +71,14 @@ class PlanList {
     add({.threads = facts_.local_size, .groups = groups});
   }
 
-  std::vector<Plan> finish(const Plan& plain) && {
+  Plans finish(const Plan& plain) && {
     llvm::erase(plans_, plain);
-    if (plans_.size() >= max_plans) plans_.resize(max_plans - 1);
+    llvm::erase(reserve_, plain);
+    const std::size_t others = std::min(plans_.size(), max_plans - 1);
     // Early, so that a kernel which gains nothing from the others soon has its specialised code.
-    plans_.insert(plans_.begin() + std::min<std::size_t>(plans_.size(), 2), plain);
-    return std::move(plans_);
+    plans_.insert(plans_.begin() + std::min<std::ptrdiff_t>(others, 2), plain);
+    llvm::append_range(plans_, reserve_);
+    return {std::move(plans_), static_cast<std::uint32_t>(others + 1)};
   }
 
  private:
@@ -90,15 +93,19 @@ class PlanList {
     if (count == 1) return true;
     if (plan.groups == 1 ? !survey_.can_jam_within_group : !survey_.can_jam_across_groups)
       return false;
+    return !survey_.has_private_arrays && count * survey_.instructions <= instruction_budget;
+  }
+
+  bool fills_card(const Plan& plan) const {
     const auto& [width, height, depth] = facts_.global_size;
     const std::uint64_t work_items = width * height * depth;
-    return !survey_.has_private_arrays && count * survey_.instructions <= instruction_budget &&
-           (work_items == 0 || work_items / count >= min_threads);
+    return work_items == 0 || work_items / plan.items_per_thread() >= min_threads;
   }
 
   const Survey& survey_;
   const LaunchFacts& facts_;
   std::vector<Plan> plans_;
+  std::vector<Plan> reserve_;  ///< Those that would leave much of the card idle.
 };
 
 /// How many neighbours fill the widest access.
@@ -173,7 +180,7 @@ Plan plain_plan(const Survey& survey, const Job& job) {
   return {.threads = has_known_groups(facts) ? facts.local_size : Size{}};
 }
 
-std::vector<Plan> list_plans(const Survey& survey, const Job& job) {
+Plans list_plans(const Survey& survey, const Job& job) {
   const LaunchFacts& facts = job.variant.facts;
   PlanList list(survey, job);
   if (can_ignore_groups(survey, job)) {

@@ -35,8 +35,13 @@ struct Plan {
 /// What an untuned variant follows.
 Plan plain_plan(const Survey& survey, const Job& job);
 
-/// The plans worth timing, likeliest first. The plain one is among them.
-std::vector<Plan> list_plans(const Survey& survey, const Job& job);
+struct Plans {
+  std::vector<Plan> legal;  ///< Likeliest first.
+  /// The first so many, which include the plain one. Tests may ask for the others too.
+  std::uint32_t worth_timing = 1;
+};
+
+Plans list_plans(const Survey& survey, const Job& job);
 
 /// As KernelCode::block_span.
 std::array<std::uint32_t, 3> block_span(const Plan& plan);
