@@ -12,3 +12,5 @@ foreach(folder
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+include(cmake/Install.cmake)

@@ -3,7 +3,7 @@
 
 set(programs weft-command weft-fractal weft-toy weft-fft)
 install(TARGETS ${programs} DESTINATION bin)
-install(FILES ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libweft.so DESTINATION lib)
+install(TARGETS weft DESTINATION lib)
 install(TARGETS weft-compiler DESTINATION lib/weft)
 
 # The programs write their own man pages and completions, from the options that they parse.
