@@ -23,7 +23,8 @@ USES: dict[str, list[str]] = {
     # The compiler.
     "builtins": [],
     "compiler/ir": ["contract"],
-    "compiler/analysis": ["compiler/ir"],
+    "compiler/targets/job.hpp": ["compiler/ir"],  # What to compile, which every pass reads.
+    "compiler/analysis": ["compiler/targets/job.hpp"],
     **{name: ["compiler/analysis"] for name in PASSES},
     "compiler/lower": ["compiler/sanitize", "builtins"],
     "compiler/frontend": ["compiler/spirv"],
@@ -44,7 +45,7 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 
 
 def part_of(path: str) -> str | None:
-    return next((part for part in USES if path.startswith(part + "/")), None)
+    return next((part for part in USES if f"{path}/".startswith(f"{part}/")), None)
 
 
 def reachable(part: str) -> set[str]:

@@ -107,7 +107,13 @@ def test_it_works_with_khronoss_loader(tree, bare, vendors):
     settings = {**bare, "LD_LIBRARY_PATH": loader}
     assert draw(tree / "bin/weft-fractal", settings) == "Weft"
     assert draw(tree / "bin/weft-fractal", {**settings, "OCL_ICD_VENDORS": vendors}) == "Weft"
-    count = ("run", "--", sys.executable, "-c", "import pyopencl as c; print(len(c.get_platforms()))")
+    count = (
+        "run",
+        "--",
+        sys.executable,
+        "-c",
+        "import pyopencl as c; print(len(c.get_platforms()))",
+    )
     assert harness.run(tree / "bin/weft", *count, settings=settings).stdout == "1\n"
 
 
@@ -133,7 +139,9 @@ def test_bash_completes_commands_options_and_choices(tree, line, offered):
     script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
                 "_${1//-/_}" "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """
     completion = tree / "share/bash-completion/completions" / line.split()[0]
-    assert harness.run("bash", "-c", script, "-", completion, *line.split()).stdout.split() == offered
+    assert (
+        harness.run("bash", "-c", script, "-", completion, *line.split()).stdout.split() == offered
+    )
 
 
 def test_the_package_installs_registers_and_is_removed_cleanly(tmp_path, bare):

@@ -39,7 +39,9 @@ def test_the_commands_on_a_page_work(page, tmp_path):
     assert any(language == "sh" for language, _ in blocks)
     for language, text in blocks:
         if language == "sh":
-            done = harness.run("bash", "-eo", "pipefail", "-c", text, cwd=tmp_path, settings=settings)
+            done = harness.run(
+                "bash", "-eo", "pipefail", "-c", text, cwd=tmp_path, settings=settings
+            )
             for expected in re.findall(r"# prints (.*)", text):
                 assert expected in done.stdout
         elif name := re.match(r"(?://|#) (\w+\.\w+)\n", text):

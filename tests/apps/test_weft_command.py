@@ -11,7 +11,9 @@ NOTHING_SET = {"OCL_ICD_VENDORS": None, "OCL_ICD_FILENAMES": None}
 
 
 def test_selftest_passes(device):
-    assert "21 of 21 checks passed" in harness.run("weft", "selftest", "--device", device.kind).stdout
+    assert (
+        "21 of 21 checks passed" in harness.run("weft", "selftest", "--device", device.kind).stdout
+    )
 
 
 def test_info_describes_the_device(cpu):
@@ -21,7 +23,9 @@ def test_info_describes_the_device(cpu):
 
 
 def test_run_makes_weft_the_only_platform():
-    done = harness.run("weft", "run", "--", sys.executable, "-c", LIST_PLATFORMS, settings=NOTHING_SET)
+    done = harness.run(
+        "weft", "run", "--", sys.executable, "-c", LIST_PLATFORMS, settings=NOTHING_SET
+    )
     assert done.stdout == "['Weft']\n"
 
 

@@ -147,7 +147,8 @@ def test_a_truncated_golden_is_named(toy, folder, name):
 
 
 @pytest.mark.parametrize(
-    "pixels, factor, differing, passes", [(4, 1.1, 4, True), (5, 1.1, 5, False), (64, 1.04, 0, True)]
+    "pixels, factor, differing, passes",
+    [(4, 1.1, 4, True), (5, 1.1, 5, False), (64, 1.04, 0, True)],
 )
 def test_a_thousandth_of_the_pixels_may_be_five_percent_out(
     toy, folder, tmp_path, pixels, factor, differing, passes
