@@ -11,6 +11,7 @@
 #include "programs/compiler_pool.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/timeline.hpp"
 
 namespace weft {
 namespace {
@@ -34,11 +35,12 @@ std::optional<BuildResult> find_in_cache(const Digest& key) {
   if (!reply || !std::ranges::all_of(reply->dependencies, is_unchanged)) {
     return std::nullopt;
   }
-  log(LogLevel::info, "found program %s in the cache", to_hex(key).c_str());
+  log(LogLevel::info, "cache hit: program %s", to_hex(key).c_str());
   return result_of(std::move(*reply));
 }
 
 BuildResult build(BuildRequest request) {
+  timeline::Span span(timeline::Kind::build, "cache hit: program");
   const Digest key = hash(wire::encode(compiler_identity(), request));
   if (std::optional<BuildResult> result = find_in_cache(key)) {
     return std::move(*result);
@@ -48,6 +50,7 @@ BuildResult build(BuildRequest request) {
     return std::move(*result);
   }
 
+  span.rename("build program");
   log(LogLevel::info, "building program %s", to_hex(key).c_str());
   Reply reply = ask_compiler({.build = std::move(request)});
   if (!reply.build) {

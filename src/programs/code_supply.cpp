@@ -12,6 +12,7 @@
 #include "support/clock.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/timeline.hpp"
 
 namespace weft {
 namespace {
@@ -21,6 +22,17 @@ constexpr std::size_t most_verdicts = 16;
 template <class T>
 std::optional<T> find_in_cache(const Digest& key) {
   return wire::decode<T>(cache::load(key).value_or(""));
+}
+
+/// For the log and the timeline: a step that has just ended.
+void note(const char* step, const KernelSignature& kernel, const Variant& variant,
+          std::uint64_t start) {
+  const std::uint64_t end = nanoseconds_now();
+  const std::string text = step + (" kernel " + kernel.name + " (" + name_of(variant) + ")");
+  log(LogLevel::info, "%s in %.1f ms", text.c_str(), static_cast<double>(end - start) / 1e6);
+  if (timeline::is_on()) {
+    timeline::write({.kind = timeline::Kind::build, .begin = start, .end = end}, text);
+  }
 }
 
 }  // namespace
@@ -40,12 +52,12 @@ LoadedVariant CodeSupply::get(const Variant& variant) const {
 }
 
 LoadedVariant CodeSupply::get_cached(const Variant& variant) const {
+  const std::uint64_t start = nanoseconds_now();
   std::optional<KernelCode> code = find_in_cache<KernelCode>(key_of(variant));
   if (!code) {
     return {variant};
   }
-  log(LogLevel::info, "found kernel %s (%s) in the cache", signature_.name.c_str(),
-      name_of(variant).c_str());
+  note("cache hit:", signature_, variant, start);
   return load(variant, std::move(*code));
 }
 
@@ -61,8 +73,7 @@ KernelCode CodeSupply::compile(const Variant& variant) const {
   if (!reply.kernel) {
     fail(CL_OUT_OF_RESOURCES, "cannot compile kernel " + signature_.name + ": " + reply.error);
   }
-  log(LogLevel::info, "compiled kernel %s (%s) in %.1f ms", signature_.name.c_str(),
-      name_of(variant).c_str(), static_cast<double>(nanoseconds_now() - start) / 1e6);
+  note("compiled", signature_, variant, start);
   cache::store(key, wire::encode(*reply.kernel));
   return std::move(*reply.kernel);
 }

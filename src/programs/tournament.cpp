@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "support/log.hpp"
+
 namespace weft {
 namespace {
 
@@ -100,7 +102,11 @@ double Tournament::score(const Timings& timings) const {
 }
 
 void Tournament::end_duel() {
-  if (score(challenger_->timings) < score(champion_->timings) * rules_for(is_exact_).margin) {
+  const double share = score(challenger_->timings) / score(champion_->timings);
+  log(LogLevel::debug, "%s takes %.2f of the time of %s, whose launches average %.1Lf us",
+      name_of(challenger_->loaded.variant).c_str(), share, name_of(champion().variant).c_str(),
+      champion_->timings.total / champion_->timings.samples / 1.0us);
+  if (share < rules_for(is_exact_).margin) {
     champion_ = challenger_;
   }
   next_round();

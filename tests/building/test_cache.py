@@ -72,7 +72,7 @@ def test_an_entry_under_another_name_is_not_used(filled):
     second.rename(first)
     (filled / "spare").rename(second)
     value, log = logged(compute, 17, folder=filled)
-    assert value == 17 and "in the cache" not in log
+    assert value == 17 and "cache hit" not in log
 
 
 def give_away(path):
@@ -86,7 +86,7 @@ def test_what_another_user_could_have_written_is_not_loaded(filled, expose):
     for path in entries(filled):
         expose(path)
     value, log = logged(compute, 17, folder=filled)
-    assert value == 17 and "in the cache" not in log
+    assert value == 17 and "cache hit" not in log
 
 
 def test_nothing_is_stored_in_a_folder_that_others_can_write(tmp_path):

@@ -54,9 +54,9 @@ def test_a_hot_kernel_is_tuned_and_the_next_process_starts_with_the_winner(tmp_p
     winner = log.split("runs fastest as ")[1].splitlines()[0]
 
     _, log = logged(run_once, 7, folder=tmp_path)
-    assert log.count("found kernel") == 1 and f"found kernel k ({winner})" in log
+    assert log.count("cache hit: kernel") == 1 and f"cache hit: kernel k ({winner})" in log
     _, log = logged(run_once, 8, folder=tmp_path)
-    assert "found kernel k (quick)" in log
+    assert "cache hit: kernel k (quick)" in log
 
 
 def test_a_kernel_whose_argument_keeps_changing_is_tuned_without_it(tmp_path):
