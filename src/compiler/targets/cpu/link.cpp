@@ -7,6 +7,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -21,6 +22,17 @@ class MemoryFile {
   MemoryFile() : descriptor_(memfd_create("weft", MFD_CLOEXEC)), stream_(descriptor_, true) {}
 
   std::string path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
+  /// Takes the place of standard output while `work` runs.
+  void capture_output(function_ref<void()> work) const {
+    outs().flush();
+    const int original = dup(STDOUT_FILENO);
+    dup2(descriptor_, STDOUT_FILENO);
+    work();
+    outs().flush();
+    dup2(original, STDOUT_FILENO);
+    close(original);
+  }
 
   void write(StringRef bytes) {
     stream_ << bytes;
@@ -55,9 +67,8 @@ Expected<std::string> link_shared_object(StringRef object) {
   const MemoryFile output;
   input.write(object);
   const std::string input_path = input.path();
-  const std::string output_path = output.path();
 
-  // Few segments load fastest. Mapping the output would need a temporary file beside it.
+  // Few segments load fastest. Any output but "-" would need a temporary file beside it.
   std::vector<const char*> arguments{"ld.lld",
                                      "-shared",
                                      "--no-undefined",
@@ -67,17 +78,18 @@ Expected<std::string> link_shared_object(StringRef object) {
                                      "-znorelro",
                                      "-znoexecstack",
                                      "--hash-style=gnu",
-                                     "--no-mmap-output-file",
                                      "-o",
-                                     output_path.c_str(),
+                                     "-",
                                      input_path.c_str()};
   append_range(arguments, *libraries);
   std::string log;
   raw_string_ostream stream(log);
-  if (lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0) {
-    return createStringError(log);
-  }
-  const auto result = MemoryBuffer::getFileAsStream(output_path);
+  int status = 0;
+  output.capture_output([&] {
+    status = lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode;
+  });
+  if (status != 0) return createStringError(log);
+  const auto result = MemoryBuffer::getFileAsStream(output.path());
   if (!result) return errorCodeToError(result.getError());
   return (*result)->getBuffer().str();
 }
