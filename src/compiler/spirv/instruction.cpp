@@ -1,5 +1,6 @@
 #include "compiler/spirv/instruction.hpp"
 
+#include <llvm/Support/MathExtras.h>
 #include <spirv-tools/libspirv.h>
 
 #include <cstring>

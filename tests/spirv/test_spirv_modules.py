@@ -1,0 +1,193 @@
+"""Whole modules: specialisation, linkage, control flow, kernel arguments, and refusals."""
+
+import ctypes
+
+import numpy as np
+import pyopencl as cl
+import pytest
+from numpy.testing import assert_array_equal
+
+import harness
+from spirv_kit import assemble, kernel, kernel_of, load, module_text, program_of, store
+
+OUT = {"out": "global_int"}
+STORE_ID = "%narrow = OpUConvert %int %id" + store("narrow", "int", "out")
+
+
+def run(device, built, *arguments, size=8, group=None):
+    return device.call(built, size, group, np.zeros(size, np.int32), *arguments)[0]
+
+
+@pytest.mark.parametrize("version", ["1.0", "1.1", "1.2", "1.3", "1.4"])
+def test_every_version_is_read(device, version):
+    il = assemble(module_text(STORE_ID, OUT), version)
+    assert_array_equal(run(device, kernel_of(device, il)), range(8))
+
+
+def specialised(device, values):
+    """Stores `enabled ? count + 1 : (int)scale`, by way of an array of count + 1 elements."""
+    text = module_text(
+        """%table = OpVariable %table_pointer Function %zeros
+           %last = OpInBoundsAccessChain %private_int %table %count
+           OpStore %last %length
+           %read = OpLoad %int %last
+           %scaled = OpConvertFToS %int %scale
+           %chosen = OpSelect %int %enabled %read %scaled"""
+        + store("chosen", "int", "out"),
+        OUT,
+        notes="OpDecorate %count SpecId 1 OpDecorate %enabled SpecId 2 OpDecorate %scale SpecId 3",
+        declarations="""%count = OpSpecConstant %int 3
+            %enabled = OpSpecConstantTrue %bool
+            %scale = OpSpecConstant %double 2.5
+            %length = OpSpecConstantOp %int IAdd %count %int_1
+            %array = OpTypeArray %int %length
+            %table_pointer = OpTypePointer Function %array
+            %zeros = OpConstantNull %array""",
+    )
+    program = program_of(device, assemble(text))
+    for id, value in values.items():
+        size, address = ctypes.sizeof(value), ctypes.byref(value)
+        assert harness.api("clSetProgramSpecializationConstant", program, id, size, address) == 0
+    return run(device, cl.Program(program).build().k)[0]
+
+
+def test_specialisation_constants_have_defaults_and_take_values(device):
+    assert specialised(device, {}) == 4
+    assert specialised(device, {1: ctypes.c_int(40)}) == 41
+    assert specialised(device, {2: ctypes.c_byte(0)}) == 2
+    assert specialised(device, {2: ctypes.c_byte(0), 3: ctypes.c_double(-1e6)}) == -(10**6)
+
+
+def test_a_phi_takes_several_edges_from_one_switch(device):
+    body = """OpSwitch %id %other 1 %merge 2 %merge 0x100000003 %merge
+              %other = OpLabel
+              OpBranchConditional %yes %merge %merge
+              %merge = OpLabel
+              %chosen = OpPhi %int %int_7 %entry %int_9 %other"""
+    built = kernel(
+        device,
+        body + store("chosen", "int", "out"),
+        OUT,
+        declarations="%yes = OpConstantTrue %bool",
+    )
+    assert_array_equal(run(device, built), [9, 7, 7, 9, 9, 9, 9, 9])
+
+
+def test_a_struct_argument_arrives_by_value(device):
+    body = """%tag = OpCompositeExtract %char %given 0
+              %wide = OpSConvert %int %tag
+              %count = OpCompositeExtract %int %given 1
+              %sum = OpIAdd %int %wide %count"""
+    record = "%record = OpTypeStruct %char %int"
+    built = kernel(
+        device, body + store("sum", "int", "out"), {**OUT, "given": "record"}, declarations=record
+    )
+    assert run(device, built, np.array([-2, 0, 0, 0, 100, 0, 0, 0], np.int8).tobytes())[0] == 98
+
+
+def test_a_packed_struct_has_no_padding(device):
+    body = """%field = OpInBoundsPtrAccessChain %global_int %records %id %int_1
+              %count = OpLoad %int %field Aligned 1"""
+    built = kernel(
+        device,
+        body + store("count", "int", "out"),
+        {**OUT, "records": "pointer"},
+        notes="OpDecorate %record CPacked",
+        declarations="%record = OpTypeStruct %char %int %pointer = OpTypePointer CrossWorkgroup %record",
+    )
+    records = np.array([(1, 1000 * i) for i in range(8)], "i1, i4")
+    assert_array_equal(run(device, built, records), records["f1"])
+
+
+def test_a_variable_may_start_as_the_address_of_another(device):
+    built = kernel(
+        device,
+        "%address = OpLoad %global_int %pointer %value = OpLoad %int %address"
+        + store("value", "int", "out"),
+        OUT,
+        declarations="""%array = OpTypeArray %int %int_2
+            %array_pointer = OpTypePointer CrossWorkgroup %array
+            %numbers = OpConstantComposite %array %int_5 %int_6
+            %table = OpVariable %array_pointer CrossWorkgroup %numbers
+            %second = OpSpecConstantOp %global_int InBoundsAccessChain %table %int_1
+            %pointer = OpVariable %global_global_int CrossWorkgroup %second""",
+        uses="%pointer %table",
+    )
+    assert run(device, built)[0] == 6
+
+
+def test_a_built_in_variable_may_be_read_through_its_address(device):
+    body = """%at = OpInBoundsAccessChain %input_long %ids %int_0
+              %x = OpLoad %long %at
+              %narrow = OpUConvert %int %x"""
+    assert_array_equal(
+        run(device, kernel(device, body + store("narrow", "int", "out"), OUT)), range(8)
+    )
+
+
+def test_a_required_group_size_is_reported_and_used(device):
+    built = kernel(device, STORE_ID, OUT, notes="OpExecutionMode %k LocalSize 4 1 1")
+    query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
+    assert built.get_work_group_info(query, device.device) == [4, 1, 1]
+    assert_array_equal(run(device, built, group=4), range(8))
+
+
+def test_products_stay_unfused_when_contraction_is_off(device):
+    body = (
+        load("x", "float", "io")
+        + """
+        %square = OpFMul %float %x %x
+        %error = OpFSub %float %square %float_1"""
+        + store("error", "float", "io")
+    )
+    built = kernel(device, body, {"io": "global_float"}, notes="OpExecutionMode %k ContractionOff")
+    x = np.full(8, 1 + 2.0**-13, np.float32)
+    assert_array_equal(device.call(built, 8, None, x)[0], x * x - np.float32(1))
+
+
+def test_an_import_links_with_a_function_from_source(device):
+    text = module_text(
+        "%narrow = OpUConvert %int %id %result = OpFunctionCall %int %triple %narrow"
+        + store("result", "int", "out"),
+        OUT,
+        notes='OpDecorate %triple LinkageAttributes "triple" Import',
+        declarations="%unary = OpTypeFunction %int %int",
+        functions="%triple = OpFunction %int None %unary %x = OpFunctionParameter %int OpFunctionEnd",
+    )
+    parts = [
+        cl.Program(program_of(device, assemble(text))).compile(),
+        cl.Program(device.context, "int triple(int x) { return 3 * x; }").compile(),
+    ]
+    assert_array_equal(run(device, cl.link_program(device.context, parts).k), range(0, 24, 3))
+
+
+def changed(old, new):
+    return module_text(STORE_ID, OUT).replace(old, new)
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        (changed("Physical64", "Physical32"), "Physical64"),
+        (changed("OpUConvert %int %id", "OpFAdd %int %id %id"), "FAdd"),
+        (changed("%id = OpComposite", "%other = OpComposite"), "has not been defined"),
+        (changed("GlobalInvocationId", "LocalInvocationIndex"), "wrong type"),
+        (module_text("", {"p": "private_int"}), "the host cannot give"),
+        (
+            module_text("", OUT, declarations="%bad = OpSpecConstantOp %int IAdd %int_1 %float_1"),
+            "OpSpecConstantOp",
+        ),
+        (
+            module_text(
+                "", OUT, needs="OpCapability Pipes", declarations="%pipe = OpTypePipe ReadOnly"
+            ),
+            "OpTypePipe is not supported",
+        ),
+    ],
+    ids=["32-bit", "operand", "undefined", "built-in", "argument", "constant", "pipe"],
+)
+def test_an_invalid_module_gets_an_error_and_a_log(cpu, text, cause):
+    program = program_of(cpu, assemble(text))
+    status = harness.api("clBuildProgram", program, 0, None, None, None, None)
+    assert status == cl.status_code.BUILD_PROGRAM_FAILURE
+    assert cause in program.get_build_info(cpu.device, cl.program_build_info.LOG)
