@@ -18,6 +18,8 @@ from building import WRITE_VALUE, build, logged, value_from
 
 import harness
 
+pytestmark = pytest.mark.filterwarnings("ignore:Pre-build attribute access")
+
 FOLDER = Path(__file__).parent / "binaries"
 RELEASED = sorted(FOLDER.glob("*.bin"))
 

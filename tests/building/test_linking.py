@@ -2,9 +2,12 @@
 
 import numpy as np
 import pyopencl as cl
+import pytest
 from building import WRITE_VALUE, value_from, write
 
 import harness
+
+pytestmark = pytest.mark.filterwarnings("ignore:Pre-build attribute access")
 
 
 def compiled(device, source, options=(), **headers):
