@@ -1,5 +1,6 @@
 """Reading, filtering and writing images, against a sampler written with NumPy."""
 
+import ctypes
 import itertools
 
 import numpy as np
@@ -7,6 +8,7 @@ import pyopencl as cl
 import pytest
 
 from expressions import OPTIONS, awkward
+from harness import create, words
 
 # The colour's components in the order of memory, and the stored channel that each component reads.
 ORDERS = {
@@ -49,12 +51,17 @@ WIDTH, HEIGHT = 37, 9
 
 def image_of(device, texels, order="RGBA", channel="FLOAT", is_array=False):
     """`texels` is indexed by slice, row and column, where the image has them, then by channel."""
-    image_format = cl.ImageFormat(
-        getattr(cl.channel_order, order), getattr(cl.channel_type, channel)
-    )
+    # PyOpenCL has no name for CL_ARGB, and cannot make an array of 1D images.
+    order = 0x10B7 if order == "ARGB" else getattr(cl.channel_order, order)
+    image_format = (ctypes.c_uint * 2)(order, getattr(cl.channel_type, channel))
+    sizes = texels.shape[is_array:-1][::-1]
+    kind = getattr(cl.mem_object_type, f"IMAGE{len(sizes)}D" + "_ARRAY" * is_array)
+    description = words(kind, *(*sizes, 1, 1)[:3], len(texels), 0, 0, 0, 0)
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
-    shape = texels.shape[-2::-1]
-    return cl.Image(device.context, flags, image_format, shape, hostbuf=texels, is_array=is_array)
+    arguments = device.context, flags, image_format, description, texels.ctypes.data
+    handle, status = create("clCreateImage", *arguments)
+    assert status == 0
+    return cl.Image.from_int_ptr(handle, retain=False)
 
 
 def decode(texels, order, channel):
