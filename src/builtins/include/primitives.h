@@ -45,6 +45,12 @@ COLLECTIVE uint __weft_shuffle(uint value, uint lane);
 // Constants by the time a kernel is optimised.
 QUERY bool __weft_has_fma(void);
 QUERY bool __weft_is_gpu(void);
+QUERY bool __weft_has_math_instructions(void);
+
+// For targets with math instructions: x * 2^n for a whole n, and 1 / sqrt(x) within 2^-14.
+__attribute__((overloadable, const)) float __weft_scale(float x, float n);
+__attribute__((overloadable, const)) double __weft_scale(double x, double n);
+__attribute__((const)) float __weft_rsqrt_estimate(float x);
 
 // Local memory for collectives: one element for each sub-group of the group.
 QUERY local ulong* __weft_scratch(void);

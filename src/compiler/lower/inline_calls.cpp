@@ -7,6 +7,7 @@
 #include <map>
 
 #include "compiler/ir/instructions.hpp"
+#include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/lower/known_arguments.hpp"
 
@@ -117,6 +118,7 @@ class Inliner {
 
 bool stays_undefined(const Function& function) {
   return function.isIntrinsic() || is_primitive_name(function.getName()) ||
+         is_math_instruction_name(function.getName()) ||
          (function.isDeclaration() && function.getName() == "printf");
 }
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/instructions.hpp"
+#include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/lower/fix_contraction.hpp"
 #include "contract/launch.hpp"
@@ -16,6 +17,10 @@ Value* operand_itself(CallInst& call, const Job&) { return call.getArgOperand(0)
 
 Value* target_has_fma(CallInst& call, const Job& job) {
   return ConstantInt::getBool(call.getType(), has_fma(job.target));
+}
+
+Value* target_has_math_instructions(CallInst& call, const Job& job) {
+  return ConstantInt::getBool(call.getType(), has_math_instructions(job.target));
 }
 
 Value* target_is_gpu(CallInst& call, const Job& job) {
@@ -48,13 +53,15 @@ constexpr Query queries[] = {
     {"__translate_sampler_initializer", operand_itself},
     {"_Z13__weft_unwrap", operand_itself},
     {"__weft_has_fma", target_has_fma},
+    {"__weft_has_math_instructions", target_has_math_instructions},
     {"__weft_is_gpu", target_is_gpu},
     {"__weft_max_sub_group_size", sub_group_size},
     {"__weft_scratch", scratch_array},
 };
 
 const Query* find_query(StringRef name) {
-  const Query* query = find_if(queries, [&](const Query& row) { return name.starts_with(row.prefix); });
+  const Query* query =
+      find_if(queries, [&](const Query& row) { return name.starts_with(row.prefix); });
   return query == std::end(queries) ? nullptr : query;
 }
 
@@ -63,9 +70,11 @@ const Query* find_query(StringRef name) {
 bool is_target_query(StringRef name) { return find_query(name); }
 
 void replace_target_queries(Function& function, const Job& job) {
+  admit_math_instructions(function, job.target);
   for (CallInst* call : all_of_kind<CallInst>(function)) {
     const Function* callee = call->getCalledFunction();
-    const Query* query = callee && callee->isDeclaration() ? find_query(callee->getName()) : nullptr;
+    const Query* query =
+        callee && callee->isDeclaration() ? find_query(callee->getName()) : nullptr;
     if (query) replace_and_erase(*call, query->answer(*call, job));
   }
 }

@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 
 namespace weft {
@@ -91,6 +92,7 @@ Value* emit_division(GangBuilder& builder, Instruction& division, const Mask& ma
 }
 
 bool has_vector_form(const CallInst& call, const Shapes& shapes) {
+  if (is_math_instruction(call)) return true;
   const Intrinsic::ID id = call.getIntrinsicID();
   return isTriviallyVectorizable(id) && all_of(call.args(), [&](const Use& argument) {
            return !isVectorIntrinsicWithScalarOpAtArg(id, argument.getOperandNo(), nullptr) ||
@@ -107,6 +109,7 @@ Value* emit_intrinsic(GangBuilder& builder, CallInst& call, unsigned part) {
     arguments.push_back(stays_scalar ? builder.scalar(argument, 0)
                                      : builder.vector(argument, part));
   }
+  if (is_math_instruction(call)) return emit_math_instruction(builder.ir, call, arguments);
   return builder.ir.CreateIntrinsic(builder.copy_type(&call), id, arguments,
                                     isa<FPMathOperator>(call) ? &call : nullptr);
 }

@@ -19,12 +19,12 @@ typedef struct {
 } Stepped;
 
 HELPER Stepped step_towards_one(T x) {
+  const T n = rint(x);
   T factors = 1;
-  for (T below = x - 1; below > 0.5; below -= 1) factors *= below;
-  for (T above = x; above <= 0.5; above += 1) factors *= above;
-  const T r = x + floor(0.5 - x);
-  const T exact_r = fabs(x) < 0.5 ? x : r;
-  return (Stepped){factors, exact_r * POLYNOMIAL(INVERSE_GAMMA_TERMS, exact_r)};
+  for (T k = 1; k < n; k += 1) factors *= x - k;
+  for (T k = 0; k >= n; k -= 1) factors *= x - k;
+  const T r = x - n;
+  return (Stepped){factors, r * POLYNOMIAL(INVERSE_GAMMA_TERMS, r)};
 }
 
 HELPER T stirling_series(T x) {

@@ -3,9 +3,7 @@
 // The exponent multiplies the logarithm's error by up to the bias, so both are held as pairs.
 #include "exponential.h"
 #include "logarithm.h"
-
-// Whole exponents up to this are multiplied out. With a constant exponent nothing else remains.
-#define LARGEST_MULTIPLIED 8
+#include "whole_power.h"
 
 // Adds a * b to a pair whose head is zero, or larger than the product.
 HELPER Pair add_product(Pair sum, T a, T b) {
@@ -54,16 +52,6 @@ HELPER T power_of_magnitude(T x, Pair y) {
   return exp2_of_product(y, logarithm);
 }
 
-HELPER T multiply_out(T x, int n) {
-  T product = 1;
-#pragma unroll
-  for (int bit = 1; bit <= LARGEST_MULTIPLIED; bit *= 2) {
-    product *= n & bit ? x : 1;
-    x *= x;
-  }
-  return product;
-}
-
 // An int as a pair, since a float cannot hold every one.
 HELPER Pair exactly(int n) {
   const int tail = BY_PRECISION(n % 128, 0);
@@ -73,11 +61,11 @@ HELPER Pair exactly(int n) {
 BUILTIN T powr(T x, T y) { return power_of_magnitude(x, (Pair){y, 0}); }
 
 BUILTIN T pow(T x, T y) {
-  const bool whole = trunc(y) == y;
-  if (RARELY(whole & (y >= 0) & (y <= LARGEST_MULTIPLIED))) return multiply_out(x, (int)y);
+  if (RARELY(is_multiplied_out(y))) return multiply_out(x, (int)y);
 
   T result = power_of_magnitude(fabs(x), (Pair){y, 0});
   if (RARELY(has_sign(x) | isnan(result))) {
+    const bool whole = trunc(y) == y;
     if (fabs(x) == 1 && (x > 0 || whole)) result = 1;
     if (is_odd_integer(y)) result = copysign(result, x);
     if (!whole && x < 0 && x > -INFINITY) result = NAN;

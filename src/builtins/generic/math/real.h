@@ -74,6 +74,7 @@ HELPER T from_exponent(UNSIGNED biased) { return FROM_BITS(biased << FRACTION_BI
 
 // x * 2^n, rounded once, for x near 1 and an integer n under twice the bias in magnitude.
 HELPER T scale(T x, T n) {
+  if (__weft_has_math_instructions()) return __weft_scale(x, n);
   const UNSIGNED twice_biased = BITS_OF(n + (ROUNDER + 2 * EXPONENT_BIAS));
   const UNSIGNED first = twice_biased >> 1;
   return x * from_exponent(first) * from_exponent(twice_biased - first);

@@ -1,7 +1,17 @@
 // rsqrt, cbrt and hypot.
 #include "real.h"
 
-BUILTIN T rsqrt(T x) { return 1 / sqrt(x); }
+BUILTIN T rsqrt(T x) {
+#if BITS == 32
+  if (__weft_has_math_instructions()) {
+    const T estimate = __weft_rsqrt_estimate(x);
+    const T error = fma(-x * estimate, estimate, 1);
+    // At zero and infinity the estimate is exact, but its error is NaN.
+    return isnan(error) ? estimate : fma(0.5f * estimate, error, estimate);
+  }
+#endif
+  return 1 / sqrt(x);
+}
 
 // x^(-1/3) within 4%, by dividing the exponent and the top of the fraction as one integer.
 HELPER T estimate_inverse_cbrt(T x) {

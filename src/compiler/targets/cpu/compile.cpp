@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/waiting.hpp"
 #include "compiler/ir/dump.hpp"
+#include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/regions/ids.hpp"
 #include "compiler/regions/split_inductions.hpp"
@@ -175,6 +176,7 @@ class Pipeline {
 
   void finish(Function& entry, const Mapping& mapping) {
     lower_atomics(entry);
+    for (Function& function : module_) select_math_instructions(function);
     if (!optimizes_ && mapping.width == 1) return;
     optimize_entry(entry, thorough_, passes_);
     if (!machine_.unit().mask_registers) widen_masks(entry);
