@@ -252,6 +252,7 @@ constexpr Query<Traits> language_queries[] = {
     row<char[], extension_names>(CL_DEVICE_EXTENSIONS),
     row<cl_name_version[], extension_versions>(CL_DEVICE_EXTENSIONS_WITH_VERSION),
     row<char[], [] { return "OpenCL C 1.2 Weft"; }>(CL_DEVICE_OPENCL_C_VERSION),
+    row<cl_version, CL_MAKE_VERSION(1, 2, 0)>(CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR),
     row<cl_name_version[], language_versions>(CL_DEVICE_OPENCL_C_ALL_VERSIONS),
     row<cl_name_version[], feature_versions>(CL_DEVICE_OPENCL_C_FEATURES),
     row<cl_version, CL_MAKE_VERSION(2021, 0, 0)>(CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT),

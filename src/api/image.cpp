@@ -61,6 +61,8 @@ ImageLayout described_layout(const cl_image_format* format, const cl_image_desc*
     layout.row_pitch = pitch(description->image_slice_pitch, layout.row_pitch, layout.texel_bytes);
   }
   layout.slice_pitch = layout.row_pitch * layout.texels[1];
+  require(layout.slice_pitch / layout.texel_bytes <= max_texels_in_slice, CL_INVALID_IMAGE_SIZE,
+          "with its padding, a slice has 2^31 texels or more");
   if (layout.type == CL_MEM_OBJECT_IMAGE2D_ARRAY || layout.type == CL_MEM_OBJECT_IMAGE3D) {
     layout.slice_pitch =
         pitch(description->image_slice_pitch, layout.slice_pitch, layout.row_pitch);

@@ -58,6 +58,7 @@ constexpr ChannelOrder channel_orders[] = {
     {CL_BGRA, "bgra", Takes::bytes},
     {CL_ARGB, "argb", Takes::bytes},
     {CL_ABGR, "abgr", Takes::bytes},
+    {CL_RGB, "rgb", Takes::packed},
     {CL_INTENSITY, "r", Takes::fractions},
     {CL_LUMINANCE, "r", Takes::fractions},
     {CL_DEPTH, "r", Takes::depths},
@@ -65,7 +66,6 @@ constexpr ChannelOrder channel_orders[] = {
     {CL_sBGRA, "bgra", Takes::srgb},
     {CL_Rx, "rx", Takes::unpacked, false},
     {CL_RGx, "rgx", Takes::unpacked, false},
-    {CL_RGB, "rgb", Takes::packed, false},
     {CL_RGBx, "rgbx", Takes::packed, false},
     {CL_sRGB, "rgb", Takes::srgb, false},
     {CL_sRGBx, "rgbx", Takes::srgb, false},
@@ -127,6 +127,20 @@ std::int64_t encode_channel(const ChannelType& type, std::uint32_t component) {
   }
 }
 
+/// Red takes the highest bits, and blue the lowest.
+std::uint32_t encode_packed(const ChannelType& type, const void* colour) {
+  std::array<float, 3> components{};
+  std::memcpy(components.data(), colour, sizeof components);
+  const unsigned bits = type.bytes == 4 ? 10 : 5;
+  const std::array widths{bits, type.name == CL_UNORM_SHORT_565 ? 6 : bits, bits};
+
+  std::uint32_t packed = 0;
+  for (std::size_t index = 0; index < widths.size(); ++index) {
+    packed = packed << widths[index] | normalize(components[index], 0, (1 << widths[index]) - 1);
+  }
+  return packed;
+}
+
 }  // namespace
 
 std::uint32_t texel_size(const cl_image_format& format) {
@@ -135,11 +149,7 @@ std::uint32_t texel_size(const cl_image_format& format) {
   if (order == nullptr || type == nullptr || !go_together(*order, *type)) {
     return 0;
   }
-  return type->encoding == Encoding::packed ? type->bytes : type->bytes * channel_count(format);
-}
-
-std::uint32_t channel_count(const cl_image_format& format) {
-  return find_row(channel_orders, format.image_channel_order)->channels.size();
+  return type->encoding == Encoding::packed ? type->bytes : type->bytes * order->channels.size();
 }
 
 bool is_supported(const cl_image_format& format, cl_mem_object_type type, cl_mem_flags flags) {
@@ -174,6 +184,12 @@ std::array<std::byte, 16> encode_texel(const cl_image_format& format, const void
   const ChannelType& type = *find_row(channel_types, format.image_channel_data_type);
 
   std::array<std::byte, 16> texel{};
+  if (type.encoding == Encoding::packed) {
+    const std::uint32_t packed = encode_packed(type, colour);
+    std::memcpy(texel.data(), &packed, type.bytes);
+    return texel;
+  }
+
   std::byte* next = texel.data();
   for (const char channel : order.channels) {
     const std::size_t index = std::string_view("rgba").find(channel);

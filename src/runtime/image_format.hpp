@@ -13,8 +13,6 @@ namespace weft {
 /// The bytes in a texel, or zero if the spec has no such format.
 std::uint32_t texel_size(const cl_image_format& format);
 
-std::uint32_t channel_count(const cl_image_format& format);
-
 bool is_supported(const cl_image_format& format, cl_mem_object_type type, cl_mem_flags flags);
 
 std::vector<cl_image_format> supported_formats(cl_mem_object_type type, cl_mem_flags flags);

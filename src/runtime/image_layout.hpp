@@ -9,10 +9,12 @@
 
 namespace weft {
 
-inline constexpr std::uint64_t max_image_side = 32768;
-inline constexpr std::uint64_t max_image_3d_side = 4096;
+inline constexpr std::uint64_t max_image_side = 16384;
+inline constexpr std::uint64_t max_image_3d_side = 2048;
 inline constexpr std::uint64_t max_image_layers = 2048;
 inline constexpr std::uint64_t max_image_buffer_texels = 1 << 27;
+/// Padding included. Kernels index a slice in 32 bits.
+inline constexpr std::uint64_t max_texels_in_slice = (std::uint64_t{1} << 31) - 1;
 
 /// The API counts the layers of a 1D array as rows, and those of a 2D array as slices. So does
 /// this, which lets transfers treat every image as a block of rows.

@@ -1,0 +1,184 @@
+"""Weft as a guest in somebody else's process."""
+
+import ctypes
+import os
+import resource
+import signal
+import time
+from pathlib import Path
+
+import numpy as np
+import pyopencl as cl
+
+from apikit import COMPLETE, STEP, Status, made, ok, refusal, stepped
+from harness import Device, api, in_new_process, noise, words
+
+u32 = np.uint32
+SLOW = """
+kernel void k(global uint* x, uint turns) {
+  uint value = *x;
+  while (turns--) value = (value ^ value >> 3) * 5;
+  *x = value;
+}"""
+
+
+def computes(device, kernel):
+    values = noise(1, 1 << 18)
+    return np.array_equal(device.call(kernel, values.size, None, values, u32(2))[0], stepped(values, 2))
+
+
+def footprint():
+    """MiB resident, open descriptors, and mappings."""
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    mappings = Path("/proc/self/maps").read_text().count("\n")
+    return np.array([pages * resource.getpagesize() / 2**20, len(os.listdir("/proc/self/fd")), mappings])
+
+
+def growth_over_launches():
+    device = Device()
+    kernel, buffer = device.kernel(STEP), device.put(np.zeros(64, u32))
+    kernel.set_args(buffer, u32(1))
+
+    def launch(count):
+        for _ in range(count):
+            cl.enqueue_nd_range_kernel(device.queue, kernel, (64,), (64,))
+        device.queue.finish()
+        return footprint()
+
+    before = launch(50_000)
+    return launch(1_000_000) - before, device.get(buffer, u32)[0]
+
+
+def test_a_million_launches_leave_the_process_as_it_was():
+    growth, value = in_new_process(growth_over_launches)
+    assert value == (pow(3, 1_050_000, 2**33) - 1) // 2
+    assert (growth < [8, 4, 30]).all(), growth
+
+
+def growth_over_programs():
+    device = Device()
+    source = (ctypes.c_char_p * 1)(STEP.encode())
+
+    def use_a_program():
+        queue, buffer = cl.CommandQueue(device.context), cl.Buffer(device.context, 0, 256)
+        program = made("clCreateProgramWithSource", device.context, 1, source, None)
+        ok("clBuildProgram", program, 0, None, None, None, None)
+        kernel = made("clCreateKernel", program, b"k")
+        ok("clSetKernelArg", kernel, 0, 8, words(buffer))
+        ok("clSetKernelArg", kernel, 1, 4, words(1))
+        ok("clEnqueueNDRangeKernel", queue, kernel, 1, None, words(64), None, 0, None, None)
+        ok("clReleaseKernel", kernel)
+        ok("clReleaseProgram", program)
+        queue.finish()
+
+    def use_programs(count):
+        for _ in range(count):
+            use_a_program()
+        return footprint()
+
+    before = use_programs(500)
+    return use_programs(10_000) - before
+
+
+def test_ten_thousand_programs_leave_the_process_as_it_was():
+    growth = in_new_process(growth_over_programs)
+    assert (growth < [8, 4, 30]).all(), growth
+
+
+def thread_count():
+    return len(os.listdir("/proc/self/task"))
+
+
+def threads_started_by_a_small_transfer():
+    before = thread_count()
+    device = Device()
+    device.get(device.put(noise(2, 1000)), u32)
+    return thread_count() - before
+
+
+def test_no_thread_starts_before_it_is_needed():
+    assert in_new_process(threads_started_by_a_small_transfer, settings={"WEFT_DEVICES": "cpu"}) == 0
+
+
+def wakings_while_idle():
+    device = Device()
+    assert computes(device, device.kernel(STEP))
+    gate = cl.UserEvent(device.context)
+    cl.enqueue_marker(device.queue, [gate])
+    device.queue.flush()
+    time.sleep(0.3)
+    before = resource.getrusage(resource.RUSAGE_SELF)
+    time.sleep(0.5)
+    after = resource.getrusage(resource.RUSAGE_SELF)
+    gate.set_status(COMPLETE)
+    return after.ru_nvcsw - before.ru_nvcsw, after.ru_utime - before.ru_utime
+
+
+def test_an_idle_process_neither_spins_nor_polls():
+    switches, seconds = in_new_process(wakings_while_idle, settings={"WEFT_DEVICES": "cpu"})
+    assert switches < 10
+    assert seconds < 0.05
+
+
+def fork_during_a_kernel():
+    device = Device()
+    kernel, busy, scratch = device.kernel(STEP), cl.CommandQueue(device.context), device.put(u32([1]))
+    assert computes(device, kernel)
+    running = device.launch(device.kernel(SLOW), 1, None, scratch, u32(10**8), queue=busy)
+    while running.command_execution_status > cl.command_execution_status.RUNNING:
+        time.sleep(0.001)
+
+    child = os.fork()
+    if child == 0:
+        signal.alarm(60)
+        api("clFinish", busy)
+        os._exit(0 if computes(device, kernel) else 1)
+    running.wait()
+    return os.waitpid(child, 0)[1], computes(device, kernel)
+
+
+def test_both_sides_of_a_fork_go_on_computing():
+    assert in_new_process(fork_during_a_kernel, settings={"WEFT_DEVICES": "cpu"}) == (0, True)
+
+
+def exit_during_a_kernel():
+    device = Device()
+    kernel, scratch = device.kernel(SLOW), device.put(u32([1]))
+    for _ in range(1000):
+        device.launch(kernel, 1, None, scratch, u32(10**9))
+    device.queue.flush()
+    time.sleep(0.05)
+    ctypes.CDLL(None).exit(0)
+
+
+def test_exit_does_not_wait_for_work_in_flight():
+    in_new_process(exit_during_a_kernel)
+
+
+def allocate_past_a_limit():
+    device = Device()
+    kernel = device.kernel(STEP)
+    assert computes(device, kernel)
+    mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    resource.setrlimit(resource.RLIMIT_AS, (mapped + (200 << 20), resource.RLIM_INFINITY))
+    return refusal("clCreateBuffer", device.context, 0, 400 << 20, None), computes(device, kernel)
+
+
+def test_a_context_works_after_an_allocation_fails():
+    assert in_new_process(allocate_past_a_limit) == (Status.MEM_OBJECT_ALLOCATION_FAILURE, True)
+
+
+def signal_left_pending():
+    """A thread that did not block the signal would take it, and the process would end."""
+    device = Device()
+    values = noise(3, 1 << 20)
+    device.launch(device.kernel(STEP), values.size, None, device.put(values), u32(1))
+    ok("clFinish", device.queue)
+    assert thread_count() > 1
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+    os.kill(os.getpid(), signal.SIGUSR1)
+    return signal.sigwait([signal.SIGUSR1])
+
+
+def test_our_threads_leave_signals_to_the_host():
+    assert in_new_process(signal_left_pending, settings={"WEFT_DEVICES": "cpu"}) == signal.SIGUSR1
