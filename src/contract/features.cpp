@@ -66,6 +66,7 @@ constexpr Row rows[] = {
     api("cl_khr_icd"),
     api("cl_khr_create_command_queue"),
     api("cl_khr_device_uuid"),
+    api("cl_khr_expect_assume"),
     api("cl_khr_extended_versioning"),
     api("cl_khr_il_program"),
     api("cl_khr_image2d_from_buffer"),
@@ -115,6 +116,7 @@ constexpr Row rows[] = {
 
     {{FeatureKind::spirv_instruction_set, "OpenCL.std", 0}, all},
     spirv("SPV_KHR_bit_instructions"),
+    spirv("SPV_KHR_expect_assume"),
     spirv("SPV_KHR_integer_dot_product"),
     spirv("SPV_KHR_linkonce_odr"),
     spirv("SPV_KHR_no_integer_wrap_decoration"),
@@ -167,6 +169,7 @@ constexpr Capability capabilities[] = {
     {5612, "__opencl_c_ext_fp32_global_atomic_min_max"},           // AtomicFloat32MinMaxEXT
     {5613, "__opencl_c_ext_fp64_global_atomic_min_max"},           // AtomicFloat64MinMaxEXT
     {5616, "__opencl_c_ext_fp16_global_atomic_min_max"},           // AtomicFloat16MinMaxEXT
+    {5629, "cl_khr_expect_assume"},                                // ExpectAssumeKHR
     {6017, "__opencl_c_integer_dot_product_input_4x8bit"},         // DotProductInput4x8Bit
     {6018, "__opencl_c_integer_dot_product_input_4x8bit_packed"},  // DotProductInput4x8BitPacked
     {6019, "cl_khr_integer_dot_product"},                          // DotProduct

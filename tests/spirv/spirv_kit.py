@@ -34,6 +34,7 @@ def assemble(text, version="1.4"):
 def from_source(source, *options):
     """Compiles with LLVM's own SPIR-V back end, which shares no code with Weft's reader."""
     command = ["clang-22", "--target=spirv64", "-fintegrated-objemitter", "-cl-std=CL3.0", "-w"]
+    command += ["-mllvm", "--spirv-ext=+SPV_KHR_subgroup_rotate"]
     command += [*options, "-c", "-x", "cl", "-o", "-", "-"]
     return subprocess.run(command, input=source.encode(), stdout=subprocess.PIPE, check=True).stdout
 

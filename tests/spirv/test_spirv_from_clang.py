@@ -41,8 +41,8 @@ BODIES = {
         global int* own = out + 40 * 128 + i;
         *own = x;
         PUT(atomic_add(own, 5)); PUT(atomic_sub(own, 1)); PUT(atomic_xor(own, 77));
-        PUT(atomic_cmpxchg(own, *own, 9)); PUT(atomic_cmpxchg(own, 8, 1)); PUT(atomic_xchg(own, x));
-        PUT(atomic_load((global atomic_int*)own));
+        PUT(atomic_cmpxchg(own, *own, 9)); PUT(atomic_cmpxchg(own, 8, 1));
+        PUT(atomic_xchg(own, x)); PUT(atomic_load((global atomic_int*)own));
         atomic_add(out + 41 * 128, x);""",
     "vector_memory": """
         PUT(vload3(i / 4, in).z); PUT(vload_half(i, (global const half*)in) > 0);
@@ -52,15 +52,18 @@ BODIES = {
         int exponent; float whole;
         PUT(frexp(f, &exponent) * 1024); PUT(exponent); PUT(fract(f / 8, &whole) * 64); PUT(whole);
         PUT(ldexp(f, 3)); PUT(pown(f, 2)); PUT(ilogb(f)); PUT(isnan(nan((uint)x)));
-        PUT(upsample((short)x, (ushort)i)); PUT(select(1, 2, x)); PUT(dot((float4)(f), (float4)(2)));
-        PUT(shuffle((int4)(x, 1, 2, 3), (uint4)(i)).y); PUT(cross((float3)(f, 1, 2), (float3)(3)).y);
-        PUT(convert_char4_sat((int4)(x)).w); PUT(convert_int_rtn(f / 4));""",
+        PUT(upsample((short)x, (ushort)i)); PUT(select(1, 2, x));
+        PUT(dot((float4)(f), (float4)(2))); PUT(cross((float3)(f, 1, 2), (float3)(3)).y);
+        PUT(shuffle((int4)(x, 1, 2, 3), (uint4)(i)).y);
+        PUT(convert_uchar4_sat((int4)(x)).w); PUT(convert_int_rtn(f / 4));""",
     "generic_pointers": """
         local int tile[32];
         int own = x;
-        int* p = i % 3 == 0 ? (int*)&own : i % 3 == 1 ? (int*)&tile[i % 32] : (int*)&out[5120 + i];
+        int* p = &out[40 * 128 + i];
+        if (i % 3 != 0) p = i % 3 == 1 ? (int*)&tile[i % 32] : (int*)&own;
         *p = i;
-        PUT(*p); PUT(own); PUT(to_global(p) != 0); PUT(to_local(p) != 0); PUT(to_private(p) != 0);""",
+        PUT(*p); PUT(own);
+        PUT(to_global(p) != 0); PUT(to_local(p) != 0); PUT(to_private(p) != 0);""",
 }
 
 
@@ -115,12 +118,12 @@ def test_integer_texels_have_the_sign_of_their_format(device, suffix, channel_ty
 def test_samplers_and_image_queries_agree(device):
     source = """
         kernel void k(global float4* out, read_only image3d_t from, sampler_t given) {
-          const sampler_t literal = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
+          const sampler_t literal =
+              CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
           int i = get_global_id(0);
           out[i] = read_imagef(from, literal, (float4)(i * 0.3f, 0.4f, 0.7f, 0));
           out[8 + i] = read_imagef(from, given, (int4)(i - 2, 1, 1, 0));
-          out[16 + i] = (float4)(get_image_width(from), get_image_depth(from),
-                                 get_image_channel_order(from), get_image_channel_data_type(from));
+          out[16 + i].xy = (float2)(get_image_width(from), get_image_depth(from));
         }"""
     volume = image(device, cl.channel_type.FLOAT, noise(3, (2, 3, 4, 4), 99, np.float32))
     sampler = cl.Sampler(device.context, False, cl.addressing_mode.CLAMP, cl.filter_mode.NEAREST)

@@ -231,6 +231,8 @@ def test_extended_instructions_match_their_builtins(device, type, numbers):
     ]
     parameters = ", ".join(f"global {type}* {name}" for name in ["out", *"abc"])
     source = f"kernel void k({parameters}) {{ int i = get_global_id(0); {' '.join(lines)} }}"
-    expected = device.call(device.kernel(source), COUNT, None, np.zeros_like(rows), *operands)[0]
+    expected = device.call(
+        device.kernel(source, "-cl-std=CL3.0"), COUNT, None, np.zeros_like(rows), *operands
+    )[0]
     for name, row, right in zip(instructions, rows, expected):
         np.testing.assert_allclose(row, right, 1e-5 if type == "float" else 0, err_msg=name)

@@ -93,7 +93,8 @@ def test_a_packed_struct_has_no_padding(device):
         body + store("count", "int", "out"),
         {**OUT, "records": "pointer"},
         notes="OpDecorate %record CPacked",
-        declarations="%record = OpTypeStruct %char %int %pointer = OpTypePointer CrossWorkgroup %record",
+        declarations="""%record = OpTypeStruct %char %int
+            %pointer = OpTypePointer CrossWorkgroup %record""",
     )
     records = np.array([(1, 1000 * i) for i in range(8)], "i1, i4")
     assert_array_equal(run(device, built, records), records["f1"])
@@ -125,6 +126,24 @@ def test_a_built_in_variable_may_be_read_through_its_address(device):
     )
 
 
+def test_image_formats_are_numbered_from_zero(device):
+    body = """%order = OpImageQueryOrder %int %image
+              %format = OpImageQueryFormat %int %image
+              %hundreds = OpIMul %int %order %int_100
+              %both = OpIAdd %int %hundreds %format"""
+    built = kernel(
+        device,
+        body + store("both", "int", "out"),
+        {**OUT, "image": "picture"},
+        needs="OpCapability ImageBasic",
+        declarations="%picture = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly",
+    )
+    format = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.FLOAT)
+    image = cl.Image(device.context, cl.mem_flags.READ_ONLY, format, (4, 4))
+    rgba, float = 5, 14
+    assert run(device, built, image)[0] == 100 * rgba + float
+
+
 def test_a_required_group_size_is_reported_and_used(device):
     built = kernel(device, STORE_ID, OUT, notes="OpExecutionMode %k LocalSize 4 1 1")
     query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
@@ -145,6 +164,7 @@ def test_products_stay_unfused_when_contraction_is_off(device):
     assert_array_equal(device.call(built, 8, None, x)[0], x * x - np.float32(1))
 
 
+@pytest.mark.filterwarnings("ignore:Pre-build attribute access")
 def test_an_import_links_with_a_function_from_source(device):
     text = module_text(
         "%narrow = OpUConvert %int %id %result = OpFunctionCall %int %triple %narrow"
@@ -152,7 +172,9 @@ def test_an_import_links_with_a_function_from_source(device):
         OUT,
         notes='OpDecorate %triple LinkageAttributes "triple" Import',
         declarations="%unary = OpTypeFunction %int %int",
-        functions="%triple = OpFunction %int None %unary %x = OpFunctionParameter %int OpFunctionEnd",
+        functions="""%triple = OpFunction %int None %unary
+            %x = OpFunctionParameter %int
+            OpFunctionEnd""",
     )
     parts = [
         cl.Program(program_of(device, assemble(text))).compile(),

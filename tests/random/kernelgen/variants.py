@@ -80,7 +80,7 @@ class Variant:
         self._environment = {**os.environ, **loader, **settings, **settings_of(name)}
         self._environment["WEFT_LOG"] = "error"
         self._process: subprocess.Popen[bytes] | None = None
-        self._messages = tempfile.TemporaryFile("a+b", buffering=0)
+        self._messages = tempfile.TemporaryFile(buffering=0)
 
     def close(self) -> None:
         if self._process:
@@ -116,7 +116,8 @@ class Variant:
     def _ask(self, request: dict[str, Any]) -> dict[int, bytes] | Fault:
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
-        self._messages.truncate(0)
+        self._messages.seek(0)
+        self._messages.truncate()
         try:
             pickle.dump(request, process.stdin)
             process.stdin.flush()
