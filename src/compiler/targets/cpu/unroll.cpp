@@ -40,7 +40,8 @@ class Unroller {
 
   bool run() {
     bool changed = false;
-    for (Loop* loop : reverse(loops_.getLoopsInPreorder())) changed |= consider(*loop);
+    const auto outermost_first = loops_.getLoopsInPreorder();
+    for (Loop* loop : reverse(outermost_first)) changed |= consider(*loop);
     return changed;
   }
 
