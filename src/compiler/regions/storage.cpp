@@ -164,8 +164,9 @@ std::uint64_t place_local_variables(Function& body) {
 
 void place_private_arrays(Function& body, const Slots& slots, Layout& scratch) {
   SmallVector<AllocaInst*> arrays;
-  for (Instruction& instruction : instructions(body)) {
+  for (Instruction& instruction : make_early_inc_range(instructions(body))) {
     if (auto* array = dyn_cast<AllocaInst>(&instruction)) arrays.push_back(array);
+    if (instruction.isLifetimeStartOrEnd()) instruction.eraseFromParent();
   }
   for (AllocaInst* array : arrays) {
     IRBuilder<> entry = at_start(body);
