@@ -8,6 +8,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "common/failure.hpp"
 #include "common/own_library.hpp"
 
 namespace weft {
@@ -139,7 +140,7 @@ void prefer_own_library() {
 }
 
 OpenDevice::OpenDevice(const DeviceChoice& choice)
-    : device(choose_device(choice)), context(device), queue(context, device) {
+    : device(choose_device(choice)), context(device, nullptr, note_reason), queue(context, device) {
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   std::fprintf(stderr, "Running on %s: %s\n", name_of(platform).c_str(), name_of(device).c_str());
 }

@@ -2,13 +2,18 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <mutex>
 #include <new>
 #include <system_error>
+#include <utility>
 
 #include "common/opencl.hpp"
 
 namespace weft {
 namespace {
+
+std::mutex reason_lock;
+std::string latest_reason;
 
 /// The errors that a user can cause, or do something about.
 const char* meaning(cl_int status) {
@@ -34,12 +39,18 @@ void throw_errno(const std::string& what) {
   throw std::system_error(errno, std::generic_category(), what);
 }
 
+void note_reason(const char* reason, const void*, std::size_t, void*) {
+  const std::lock_guard lock(reason_lock);
+  latest_reason = std::string("\n  ") + reason;
+}
+
 std::string current_failure() {
   try {
     throw;
   } catch (const cl::Error& error) {
+    const std::lock_guard lock(reason_lock);
     return std::string(meaning(error.err())) + " (" + error.what() + " returned " +
-           std::to_string(error.err()) + ")";
+           std::to_string(error.err()) + ")" + std::exchange(latest_reason, "");
   } catch (const std::bad_alloc&) {
     return "out of memory";
   } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 // How the programs fail: they throw, and one place prints the cause.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <string>
 
@@ -8,6 +9,9 @@ namespace weft {
 
 /// Throws "WHAT: the system's words for errno".
 [[noreturn]] void throw_errno(const std::string& what);
+
+/// A context's callback. It keeps the platform's reason for an error, for current_failure().
+void note_reason(const char* reason, const void* details, std::size_t size, void* user_data);
 
 /// The exception being handled, in words. Call it in a catch block.
 std::string current_failure();
