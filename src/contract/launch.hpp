@@ -22,6 +22,7 @@ struct LaunchBlock {
   std::uint64_t dynamic_local_bytes;
   std::uint64_t printf_buffer;      ///< Device address, or 0 for a kernel that does not print.
   std::uint64_t program_variables;  ///< Device address of the program's block of variables.
+  std::uint64_t checker;            ///< Address of the CheckHooks of a checked variant.
 };
 
 /// A part of an NDRange, from `begin` up to `end`. It counts groups, or work-items (leaving out

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "contract/dependency.hpp"
+#include "contract/explanation.hpp"
 #include "contract/module.hpp"
 #include "contract/options.hpp"
 #include "contract/variant.hpp"
@@ -41,6 +42,8 @@ struct KernelRequest {
   KernelSignature signature;
   Target target;
   Variant variant;
+  Output output = Output::loadable;
+  bool wants_explanation = false;
 };
 
 /// Exactly one of `build` and `kernel` is there.
@@ -54,6 +57,7 @@ struct Request {
 struct Reply {
   std::optional<BuildReply> build;
   std::optional<KernelCode> kernel;
+  Explanation explanation;  ///< Of the kernel, if it was asked for.
   std::string error;
   bool is_last = false;  ///< The compiler exits after this reply.
 };

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "contract/checks.hpp"
+
 namespace weft {
 
 enum class DeviceKind : std::uint8_t { cpu, nvidia };
@@ -64,6 +66,7 @@ struct Variant {
   /// times them on real launches and keeps the fastest.
   std::uint32_t plan = 0;
   LaunchFacts facts;
+  bool checked = false;  ///< For `weft check`. Only a CPU runs such code.
 
   auto operator<=>(const Variant&) const = default;
 };
@@ -88,6 +91,7 @@ struct KernelCode {
   std::array<std::uint32_t, 3> block_span{1, 1, 1};
 
   std::vector<std::string> printf_strings;  ///< Formats and literals, by the index in a record.
+  CheckTables checks;                       ///< Of a checked variant.
 };
 
 }  // namespace weft

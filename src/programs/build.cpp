@@ -12,6 +12,7 @@
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/timeline.hpp"
+#include "support/settings.hpp"
 
 namespace weft {
 namespace {
@@ -67,6 +68,8 @@ std::optional<BuildResult> add_options(BuildRequest& request, std::string_view o
                                        OptionsFor step) {
   try {
     request.options = parse_options(options, step);
+    request.options.line_tables |=
+        !setting(Setting::check).empty() || !setting(Setting::explain).empty();
     return std::nullopt;
   } catch (const Error& error) {
     BuildResult result = failure(error.what());

@@ -9,6 +9,7 @@
 #include "programs/compiler_location.hpp"
 #include "programs/compiler_pool.hpp"
 #include "programs/processor_identity.hpp"
+#include "programs/usage_journal.hpp"
 #include "support/clock.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -80,7 +81,11 @@ KernelCode CodeSupply::compile(const Variant& variant) const {
 
 LoadedVariant CodeSupply::load(const Variant& variant, KernelCode code) const {
   const std::uint32_t plan_count = std::max(code.plan_count, 1U);
-  return {variant, program_->loader(signature_, std::move(code)), plan_count};
+  std::shared_ptr<const LoadedCode> loaded = program_->loader(signature_, std::move(code));
+  if (is_recording_usage()) {
+    record_load(*loaded, {program_->module->ir, signature_, program_->target, variant});
+  }
+  return {variant, std::move(loaded), plan_count};
 }
 
 std::vector<Verdict> CodeSupply::recall() const {

@@ -18,7 +18,16 @@ namespace {
 /// the whole file.
 constexpr std::size_t identifying_bytes = 4096;
 
+std::string compiler_beside(const std::string& library) {
+  return library.substr(0, library.rfind('/')) + "/weft/weft-compiler";
+}
+
+const std::string* chosen_library = nullptr;
+
 std::string find_compiler() {
+  if (chosen_library != nullptr) {
+    return compiler_beside(*chosen_library);
+  }
   Dl_info info{};
   void* library = nullptr;
   std::array<char, PATH_MAX> folder{};
@@ -33,7 +42,7 @@ std::string find_compiler() {
 
   std::array<char, PATH_MAX> resolved{};
   const std::string path = realpath(loaded.c_str(), resolved.data()) ? resolved.data() : loaded;
-  return path.substr(0, path.rfind('/')) + "/weft/weft-compiler";
+  return compiler_beside(path);
 }
 
 Digest identify_compiler() {
@@ -42,6 +51,8 @@ Digest identify_compiler() {
 }
 
 }  // namespace
+
+void use_compiler_beside(const std::string& library) { chosen_library = new std::string(library); }
 
 const std::string& compiler_path() {
   // Never destroyed: our threads may outlive the host's static destructors.

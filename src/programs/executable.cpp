@@ -2,6 +2,7 @@
 #include "programs/executable.hpp"
 
 #include "programs/kernel_variants.hpp"
+#include "programs/usage_journal.hpp"
 
 namespace weft {
 namespace {
@@ -26,12 +27,19 @@ Executable::Executable(SharedModule module, Target target, Loader loader)
 Executable::~Executable() = default;
 
 Choice Executable::choose(std::size_t kernel, const LaunchDescription& launch) {
-  return kernels_[kernel]->choose(launch);
+  Choice choice = kernels_[kernel]->choose(launch);
+  if (is_recording_usage()) {
+    choice.kernel = kernels_[kernel].get();
+  }
+  return choice;
 }
 
 void Executable::report(const Choice& choice, std::chrono::nanoseconds time) {
   if (choice.wants_timing()) {
     choice.kernel->report(choice, time);
+  }
+  if (is_recording_usage()) {
+    record_launch(*choice.code, time);
   }
 }
 

@@ -18,7 +18,7 @@ std::optional<Tier> forced_tier(const Module& module) {
   if (name == "scalar" || module.unoptimized) {
     return Tier::scalar;
   }
-  if (name == "quick") {
+  if (name == "quick" || !setting(Setting::check).empty()) {
     return Tier::quick;
   }
   return name == "tuned" ? std::optional(Tier::tuned) : std::nullopt;
@@ -32,7 +32,10 @@ FirstVariants::FirstVariants(const CodeSupply& supply)
 LoadedVariant FirstVariants::make_for(const LaunchDescription& launch) {
   const LaunchFacts facts = facts_for(launch);
   if (forced_tier_) {
-    return get_forced({.tier = *forced_tier_, .facts = facts});
+    const bool checked = !setting(Setting::check).empty() &&
+                         supply_.program().target.kind == DeviceKind::cpu &&
+                         supply_.signature().name != variable_initializer_name;
+    return get_forced({.tier = *forced_tier_, .facts = facts, .checked = checked});
   }
   try {
     return supply_.get({.tier = Tier::quick, .facts = facts});

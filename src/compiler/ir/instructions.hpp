@@ -3,6 +3,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 
 namespace weft {
 
@@ -23,6 +24,12 @@ inline llvm::Use* address_operand(llvm::Instruction& instruction) {
     return &instruction.getOperandUse(0);
   }
   return nullptr;
+}
+
+/// Whether the front end has recorded a build option, such as "weft.opt-disable".
+inline bool has_option(const llvm::Module& module, llvm::StringRef flag) {
+  const auto* value = llvm::mdconst::extract_or_null<llvm::ConstantInt>(module.getModuleFlag(flag));
+  return value && !value->isZero();
 }
 
 inline void replace_and_erase(llvm::Instruction& instruction, llvm::Value* replacement) {

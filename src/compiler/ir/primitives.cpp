@@ -35,6 +35,7 @@ constexpr Row rows[] = {
     {"__weft_sub_group_local_id", "i", Effect::none},
     {"__weft_program_variables", "g", Effect::none},
     {"__weft_printf_buffer", "g", Effect::none},
+    {"__weft_checker", "g", Effect::none},
     {"__weft_is_local", "ba", Effect::none},
     {"__weft_is_private", "ba", Effect::none},
     {"__weft_clock", "l", Effect::ordered},

@@ -34,6 +34,7 @@ enum class Primitive : std::uint8_t {
   sub_group_local_id,
   program_variables,
   printf_buffer,
+  checker,
   is_local,
   is_private,
   clock,

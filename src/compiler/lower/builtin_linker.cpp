@@ -4,6 +4,7 @@
 #include <llvm/Demangle/Demangle.h>
 
 #include "builtins/library.hpp"
+#include "compiler/ir/instructions.hpp"
 #include "compiler/lower/overloads.hpp"
 
 namespace weft {
@@ -19,9 +20,7 @@ bool is_builtin(const Function& declaration) {
 }
 
 BuiltinLinker::BuiltinLinker(Module& program, const Target& target) : program_(program) {
-  const auto* relaxed =
-      mdconst::extract_or_null<ConstantInt>(program.getModuleFlag("weft.fast-relaxed-math"));
-  if (relaxed && !relaxed->isZero()) flavours_.push_back("relaxed");
+  if (has_option(program, "weft.fast-relaxed-math")) flavours_.push_back("relaxed");
   flavours_.append({target.kind == DeviceKind::cpu ? "cpu" : "nvptx", "generic"});
 }
 

@@ -10,6 +10,7 @@
 #include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/lower/known_arguments.hpp"
+#include "compiler/sanitize/markers.hpp"
 
 namespace weft {
 namespace {
@@ -119,6 +120,7 @@ class Inliner {
 bool stays_undefined(const Function& function) {
   return function.isIntrinsic() || is_primitive_name(function.getName()) ||
          is_math_instruction_name(function.getName()) ||
+         is_marker_name(function.getName()) ||
          (function.isDeclaration() && function.getName() == "printf");
 }
 

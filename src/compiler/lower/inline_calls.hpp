@@ -8,7 +8,8 @@
 
 namespace weft {
 
-/// Whether `function` is left for later passes to deal with: an intrinsic, a primitive or printf.
+/// Whether `function` is left for later passes to deal with: an intrinsic, a primitive, a marker
+/// of the checks' or printf.
 bool stays_undefined(const llvm::Function& function);
 
 /// Readies a function to be inlined, giving it a body if it has none.

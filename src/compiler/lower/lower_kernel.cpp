@@ -1,5 +1,7 @@
 #include "compiler/lower/lower_kernel.hpp"
 
+#include <llvm/IR/DebugInfoMetadata.h>
+
 #include "compiler/ir/instructions.hpp"
 #include "compiler/ir/pass_runner.hpp"
 #include "compiler/ir/primitives.hpp"
@@ -19,6 +21,8 @@
 #include "compiler/lower/remove_unreachable.hpp"
 #include "compiler/lower/struct_arguments.hpp"
 #include "compiler/lower/target_queries.hpp"
+#include "compiler/sanitize/add_checks.hpp"
+#include "compiler/sanitize/markers.hpp"
 #include "contract/signature.hpp"
 
 namespace weft {
@@ -37,7 +41,14 @@ Expected<Function*> load_kernel(Module& program, StringRef name) {
   return program.getFunction(name);
 }
 
-void promote_variables(Function& function, PassRunner& runner) {
+/// A debugger can show and change a variable only if it stays in memory.
+bool keeps_variables(const Function& function) {
+  return has_option(*function.getParent(), "weft.opt-disable") && function.getSubprogram() &&
+         function.getSubprogram()->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
+}
+
+void promote_variables(Function& function, const Job& job, PassRunner& runner) {
+  if (keeps_variables(function) && !job.variant.checked) return;
   if (any_of(function.getEntryBlock(), IsaPred<AllocaInst>)) {
     runner.run(function, "sroa<preserve-cfg>");
   }
@@ -47,7 +58,7 @@ void promote_variables(Function& function, PassRunner& runner) {
 void prepare(Function& function, const Job& job, PassRunner& runner) {
   drop_promises(function);
   replace_target_queries(function, job);
-  promote_variables(function, runner);
+  promote_variables(function, job, runner);
   guard_division(function);
   fix_contraction(function, job.target);
 }
@@ -66,6 +77,12 @@ Error link_and_inline(Function& kernel, const Job& job, PassRunner& runner) {
   });
 }
 
+void mark_own_functions(Module& program) {
+  for (Function& function : program) {
+    if (!function.isDeclaration()) mark_for_checks(function);
+  }
+}
+
 void declare_primitives(Module& program) {
   for (Function& function : program) {
     if (function.isDeclaration()) function.setCallingConv(CallingConv::C);
@@ -80,15 +97,21 @@ Expected<Function*> lower_kernel(Module& program, const Job& job) {
   if (!loaded) return loaded.takeError();
   Function& kernel = **loaded;
 
+  if (job.variant.checked) mark_own_functions(program);
+
   PassRunner runner;
   if (Error error = link_and_inline(kernel, job, runner)) return error;
   declare_primitives(program);
   remove_unreachable(kernel);
 
   // Variables whose address was passed to a function can be promoted only now.
-  promote_variables(kernel, runner);
-  share_struct_arguments(kernel);
+  promote_variables(kernel, job, runner);
   infer_address_spaces(kernel, runner);
+  if (job.variant.checked) {
+    add_checks(kernel, job);
+    promote_variables(kernel, job, runner);
+  }
+  share_struct_arguments(kernel);
 
   // printf tells its strings by their variables, which may then move into the block.
   lower_printf(kernel);

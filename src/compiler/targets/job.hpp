@@ -2,23 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
+#include "contract/explanation.hpp"
 #include "contract/signature.hpp"
 #include "contract/variant.hpp"
 
 namespace weft {
-
-/// One decision of the compiler's, for `weft explain`.
-struct Remark {
-  std::string file;
-  std::uint32_t line = 0;  ///< Zero for the kernel as a whole.
-  std::string text;
-  std::string advice;  ///< A change to the source that would help, if there is one.
-};
-
-enum class Output : std::uint8_t { loadable, ir, assembly };
 
 struct Job {
   const KernelSignature& signature;

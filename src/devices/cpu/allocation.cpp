@@ -7,7 +7,7 @@
 
 #include "contract/launch.hpp"
 #include "contract/opencl.hpp"
-#include "devices/cpu/mapping.hpp"
+#include "support/mapping.hpp"
 #include "support/arithmetic.hpp"
 #include "support/error.hpp"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "contract/launch.hpp"
-#include "devices/cpu/mapping.hpp"
+#include "support/mapping.hpp"
 
 namespace weft::cpu {
 

@@ -5,16 +5,18 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/dump.hpp"
+#include "compiler/ir/source_lines.hpp"
 #include "compiler/lower/lower_kernel.hpp"
+#include "compiler/sanitize/add_checks.hpp"
 #include "compiler/targets/cpu/compile.hpp"
 #include "compiler/targets/nvptx/compile.hpp"
 #include "support/settings.hpp"
 
 namespace weft {
 
-llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job) {
+llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job, std::vector<SourcePlace>* listing) {
   llvm::LLVMContext context;
-  context.setDiscardValueNames(job.output == Output::loadable && setting(Setting::dump).empty());
+  context.setDiscardValueNames(job.output == Output::loadable && !job.variant.checked && setting(Setting::dump).empty());
 
   llvm::Expected<std::unique_ptr<llvm::Module>> program =
       llvm::getLazyBitcodeModule({ir, "program"}, context);
@@ -28,11 +30,16 @@ llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job) {
   dump_stage(**program, "lowered");
 
   std::vector<std::string> strings = printf_strings(**program);
+  CheckTables checks = check_tables(**program);
+  if (listing != nullptr) {
+    *listing = SourceLines().listing_of(**kernel);
+  }
   llvm::Expected<KernelCode> code = job.target.kind == DeviceKind::cpu
                                         ? cpu::compile(**kernel, job)
                                         : nvptx::compile(**kernel, job);
   if (code) {
     code->printf_strings = std::move(strings);
+    code->checks = std::move(checks);
   }
   return code;
 }

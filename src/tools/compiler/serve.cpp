@@ -28,12 +28,15 @@ std::optional<std::string> wait_for_request() {
 }
 
 Reply answer(const KernelRequest& request) {
+  Explanation explanation;
+  const Job job{request.signature, request.target, request.variant, request.output,
+                request.wants_explanation ? &explanation.remarks : nullptr};
   llvm::Expected<KernelCode> code =
-      compile_kernel(request.ir, {request.signature, request.target, request.variant});
+      compile_kernel(request.ir, job, request.wants_explanation ? &explanation.listing : nullptr);
   if (!code) {
     return {.error = llvm::toString(code.takeError())};
   }
-  return {.kernel = std::move(*code)};
+  return {.kernel = std::move(*code), .explanation = std::move(explanation)};
 }
 
 Reply answer(std::string_view message) {

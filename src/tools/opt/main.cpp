@@ -45,6 +45,7 @@ auto small_ids = option<Flag>("small-ids", "Ids fit 31 bits");
 auto disjoint_buffers = option<Flag>("disjoint-buffers", "Buffers do not overlap");
 auto aligned_buffers = option<Flag>("aligned-buffers", "Buffers are fully aligned");
 auto small_buffers = option<Flag>("small-buffers", "Buffers are smaller than 2 GiB");
+auto checked = option<Flag>("checked", "Add the checks of `weft check`");
 
 LaunchFacts chosen_facts() {
   LaunchFacts facts{.uniform_groups = uniform_groups,
@@ -89,7 +90,7 @@ int run() {
 
   const KernelSignature signature{.name = chosen_kernel(*module)};
   const Target target = chosen_target();
-  const Variant variant{.facts = chosen_facts()};
+  const Variant variant{.facts = chosen_facts(), .checked = checked};
   const Job job{signature, target, variant};
 
   PassRunner runner;

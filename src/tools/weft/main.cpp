@@ -12,6 +12,8 @@ struct Subcommand {
 constexpr Subcommand subcommands[] = {
     {"info", weft::define_info, "Show the devices and what they can do"},
     {"run", weft::define_run, "Run any OpenCL program on Weft, with nothing installed"},
+    {"check", weft::define_check, "Run a program, and report the faults in its kernels and calls"},
+    {"explain", weft::define_explain, "Show what the compiler makes of each line of a kernel"},
     {"cache", weft::define_cache, "Show or clear the cache of compiled programs"},
     {"selftest", weft::define_selftest, "Check that a device computes the right results"},
 };

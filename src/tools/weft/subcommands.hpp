@@ -8,6 +8,8 @@ namespace weft {
 
 void define_cache(Command& command);
 void define_info(Command& command);
+void define_check(Command& command);
+void define_explain(Command& command);
 void define_run(Command& command);
 void define_selftest(Command& command);
 

@@ -1,8 +1,8 @@
-#include "devices/cpu/mapping.hpp"
+#include "support/mapping.hpp"
 
 #include <sys/mman.h>
 
-namespace weft::cpu {
+namespace weft {
 
 Mapping::Mapping(std::size_t size) noexcept {
   void* data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -18,4 +18,4 @@ Mapping::~Mapping() {
   }
 }
 
-}  // namespace weft::cpu
+}  // namespace weft

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace weft::cpu {
+namespace weft {
 
 class Mapping {
  public:
@@ -29,4 +29,4 @@ class Mapping {
   std::size_t size_ = 0;
 };
 
-}  // namespace weft::cpu
+}  // namespace weft

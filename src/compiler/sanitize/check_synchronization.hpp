@@ -1,0 +1,12 @@
+// Tells the checker of a kernel's barriers, fences and collectives.
+#pragma once
+
+#include "compiler/sanitize/hooks.hpp"
+
+namespace weft {
+
+/// Ensures: each barrier is between two events, and the work-item returns if the second says so.
+///          An atomic operation that orders memory has a fence event on the side that it orders.
+void check_synchronization(llvm::Function& kernel, Hooks& hooks);
+
+}  // namespace weft

@@ -1,0 +1,28 @@
+// Notes what the checks need to know and inlining would erase.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace weft {
+
+/// Each is a call of an undefined function.
+enum class Marker : std::uint8_t {
+  keep_whole,      ///< Of a private array, since SROA would delete the accesses past its end.
+  barrier,         ///< Replaces a barrier builtin. Its operand is the fence flags.
+  group_call,      ///< Comes before an async copy.
+  sub_group_call,  ///< Comes before a collective that needs the whole sub-group, whose size it has.
+  image_access,    ///< Says whether to access an image at unclamped coordinates. Its operands are
+                   ///< the image, and then a coordinate and its extent for each dimension.
+};
+
+/// Requires: `function` is the program's own, has no opaque types, and SROA has not run on it.
+void mark_for_checks(llvm::Function& function);
+
+bool is_marker_name(llvm::StringRef name);
+std::optional<Marker> marker_of(const llvm::Instruction& instruction);
+void remove_markers(llvm::Function& function, Marker which);
+
+}  // namespace weft

@@ -1,0 +1,59 @@
+// Counts the work-items of one group at the places that all of them must reach.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "contract/launch.hpp"
+
+namespace weft::check {
+
+class Attendance {
+ public:
+  struct Tally {
+    std::uint32_t site;
+    std::uint32_t first_item;
+    std::uint64_t count = 0;
+  };
+
+  void arrive_at_barrier(std::uint32_t item, std::uint32_t site) {
+    rounds_[item] = round_;
+    count(barriers_, item, site);
+  }
+
+  void call_with_group(std::uint32_t item, std::uint32_t site) { count(calls_, item, site); }
+
+  /// Whether `item` is the first to leave the barrier of this round, which all have then reached
+  /// that ever will.
+  bool is_first_to_leave(std::uint32_t item) const { return rounds_[item] == round_; }
+
+  /// In a correct kernel, at most one, with the whole group at it.
+  const std::vector<Tally>& barriers() const { return barriers_; }
+  /// In a correct kernel, each has been made by the whole group some number of times.
+  const std::vector<Tally>& calls() const { return calls_; }
+
+  void next_round() {
+    ++round_;
+    barriers_.clear();
+    calls_.clear();
+  }
+
+ private:
+  static void count(std::vector<Tally>& tallies, std::uint32_t item, std::uint32_t site) {
+    for (Tally& tally : tallies) {
+      if (tally.site == site) {
+        ++tally.count;
+        return;
+      }
+    }
+    tallies.push_back({site, item, 1});
+  }
+
+  std::uint64_t round_ = 1;
+  std::array<std::uint64_t, max_group_size> rounds_{};  ///< When each last reached a barrier.
+  std::vector<Tally> barriers_;
+  std::vector<Tally> calls_;
+};
+
+}  // namespace weft::check

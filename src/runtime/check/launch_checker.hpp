@@ -1,0 +1,38 @@
+// The checker of one launch under `weft check`. Read this first; compiler/sanitize has the rest.
+//
+// The kernel calls it through CheckHooks. Each thread gets a GroupChecker, which tests an access
+// against the launch's Objects, records it in their Shadows, and asks its Ordering whether the
+// accesses that it finds there came before.
+#pragma once
+
+#include <list>
+#include <mutex>
+#include <span>
+#include <string>
+
+#include "runtime/check/group_checker.hpp"
+
+namespace weft::check {
+
+class LaunchChecker : private CheckHooks {
+ public:
+  /// `tables` and `block` must outlive it.
+  LaunchChecker(const CheckTables& tables, const LaunchBlock& block,
+                std::span<const ArgumentMemory> arguments, bool has_indirect_access);
+
+  /// For LaunchBlock::checker.
+  CheckHooks* hooks() { return this; }
+
+  /// Sends the findings to `weft check`, once the launch is done.
+  void finish(const std::string& kernel);
+
+ private:
+  static GroupChecker& for_this_thread(CheckHooks* hooks);
+
+  const std::uint64_t serial_;
+  LaunchContext context_;
+  std::mutex mutex_;
+  std::list<GroupChecker> threads_;
+};
+
+}  // namespace weft::check

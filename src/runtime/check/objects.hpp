@@ -1,0 +1,56 @@
+// The memory that a checked launch may touch.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "contract/checks.hpp"
+#include "runtime/check/shadow.hpp"
+
+namespace weft::check {
+
+/// What an argument points into. Only `size` matters for local memory.
+struct ArgumentMemory {
+  std::uint64_t begin = 0;  ///< The address of the buffer, the image or the shared allocation.
+  std::uint64_t size = 0;
+  std::uint64_t pointer = 0;   ///< The address that the kernel is given.
+  bool is_unbounded = false;   ///< Memory of the host's, of a size that is not known.
+  bool may_be_written = false;
+  bool is_read_only = false;   ///< By the flags of its memory object.
+  bool is_write_only = false;
+};
+
+struct Object {
+  ArgumentMemory memory;
+  /// For global memory that may be written. Objects that overlap share one.
+  Shadow* shadow = nullptr;
+  std::uint64_t shadow_offset = 0;
+};
+
+/// In step with CheckTables::objects.
+class Objects {
+ public:
+  /// `arguments` has an entry for each of the kernel's.
+  Objects(std::span<const CheckedObject> described, std::span<const ArgumentMemory> arguments);
+
+  const Object& operator[](std::uint32_t index) const { return objects_[index]; }
+  const ObjectExtent* extents() const { return extents_.data(); }
+
+  /// The argument's object that holds `address`.
+  std::optional<std::uint32_t> find(std::uint64_t address) const;
+
+ private:
+  void add_shadow(std::span<const std::uint32_t> overlapping);
+  void add_shadows_for_arguments();
+
+  std::span<const CheckedObject> described_;
+  std::vector<Object> objects_;
+  std::vector<ObjectExtent> extents_;
+  std::vector<std::uint32_t> buffers_;  ///< The arguments in the host's address space.
+  std::list<Shadow> shadows_;
+};
+
+}  // namespace weft::check

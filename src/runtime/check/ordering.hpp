@@ -1,0 +1,85 @@
+// Which earlier accesses happen before those that the work-items of one group make now.
+//
+// Barriers are followed exactly. Atomics are followed loosely, on the side of silence: an access
+// that was fenced and then followed by any atomic write is taken to happen before whatever follows
+// any later atomic read and a fence. Which atomic it was is not asked.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/check/history.hpp"
+#include "runtime/check/touch.hpp"
+
+namespace weft::check {
+
+class Ordering {
+ public:
+  Ordering(History& history, std::uint32_t sub_group_size)
+      : history_(history), sub_group_size_(sub_group_size) {}
+
+  void begin_group(std::uint64_t group);
+
+  /// The Touch::stamp of an access made now.
+  std::uint32_t stamp(bool is_local) {
+    if (is_local) {
+      return tick_;
+    }
+    if (interval_ == 0) {
+      interval_ = history_.add_interval({group_, tick_});
+    }
+    return interval_;
+  }
+
+  Moment moment_of(Touch touch, bool is_local) const {
+    return is_local ? Moment{group_, touch.stamp} : history_.moment_of(touch.stamp);
+  }
+
+  /// Whether `earlier` happens before what `item` does now.
+  bool is_ordered(Touch earlier, std::uint32_t item, bool is_local) const {
+    const Moment moment = moment_of(earlier, is_local);
+    if (moment.group == group_ && (earlier.item == item || moment.tick < barrier_ticks_[is_local])) {
+      return true;
+    }
+    return !items_.empty() && is_ordered_without_barrier(moment, earlier.item, item);
+  }
+
+  /// All of the group have reached `barrier`.
+  void pass_barrier(const CheckedSite& barrier);
+  void pass_sub_group_barrier(std::uint32_t item);
+  void pass_fence(std::uint32_t item);
+  void read_atomic(std::uint32_t item);
+  void write_atomic(std::uint32_t item);
+
+ private:
+  /// What a work-item, or the whole group at its barriers, has done towards ordering by atomics.
+  struct Agent {
+    std::uint32_t fence_tick = 0;
+    std::uint32_t released_tick = 0;
+    bool has_read_atomic = false;
+    std::uint64_t acquired = 0;  ///< It is ordered after the releases up to this time.
+  };
+
+  struct Item : Agent {
+    std::uint32_t sub_group_barrier_tick = 0;
+  };
+
+  bool is_ordered_without_barrier(Moment moment, std::uint32_t earlier, std::uint32_t item) const;
+  Item& item_at(std::uint32_t item);
+  std::uint32_t next_tick();
+  void fence(Agent& agent);
+  void release(Agent& agent, std::uint32_t item);
+
+  History& history_;
+  std::uint32_t sub_group_size_;
+
+  std::uint64_t group_ = 0;
+  std::uint32_t tick_ = 1;
+  std::uint32_t interval_ = 0;                    ///< Of this tick; zero until it is needed.
+  std::array<std::uint32_t, 2> barrier_ticks_{};  ///< For global and for local memory.
+  Agent whole_group_;
+  std::vector<Item> items_;  ///< As far as any has met an atomic, a fence or a sub-group's barrier.
+};
+
+}  // namespace weft::check

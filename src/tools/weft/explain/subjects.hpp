@@ -1,0 +1,29 @@
+// The two places that `weft explain` gets kernels from: a file, and the run of a program.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "contract/messages.hpp"
+
+namespace weft {
+
+/// A variant of a kernel to be explained.
+struct Subject {
+  KernelRequest request;  ///< Its IR lies in the module or the journal that it came from.
+  std::string note;       ///< For its heading.
+};
+
+Target target_named(const std::string& name);
+std::string name_of_host_target();
+
+/// Each kernel as a usual launch would have it compiled once hot. `local_size` may be zeros.
+std::vector<Subject> subjects_of_module(const Module& module, const Target& target,
+                                        const std::array<std::uint32_t, 3>& local_size);
+
+/// Each kernel that was launched, hottest first, as the variant that it ran last.
+std::vector<Subject> subjects_of_run(std::string_view journal);
+
+}  // namespace weft
