@@ -76,7 +76,7 @@ void collect_wrapped(const Command& command, const CLI::App& parser, char** dash
     throw CLI::ExtrasError(std::vector{words.front()});
   }
   words.insert(words.end(), words.empty() && dashes != end ? dashes + 1 : dashes, end);
-  if (words.empty()) {
+  if (words.empty() && command.must_wrap) {
     throw CLI::RequiredError("A program to run");
   }
 }

@@ -36,6 +36,7 @@ struct Command {
   std::list<Option> options;
   std::list<Command> subcommands;
   std::vector<std::string>* wrapped_command = nullptr;
+  bool must_wrap = false;
 
   Command& subcommand(std::string name, std::string summary);
 
@@ -48,7 +49,12 @@ struct Command {
                  std::function<void(const std::string&)> store, std::string help);
 
   /// Takes `[--] PROGRAM ARGS...` after the options, untouched. There is at least one word.
-  void wraps(std::vector<std::string>& words) { wrapped_command = &words; }
+  void wraps(std::vector<std::string>& words) {
+    may_wrap(words);
+    must_wrap = true;
+  }
+  /// The same, but there may be none.
+  void may_wrap(std::vector<std::string>& words) { wrapped_command = &words; }
 };
 
 /// The whole of a text as a number. Both throw std::runtime_error, naming the text.

@@ -16,6 +16,9 @@
 
 namespace weft {
 
+/// What build logs call a program's source. It seems to lie in the working directory.
+inline constexpr const char* source_name = "program.cl";
+
 enum class InputKind : std::uint8_t { source, spirv, ir };
 
 struct BuildRequest {

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <new>
 
+#include "runtime/check/host_checks.hpp"
 #include "runtime/context.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
@@ -17,6 +18,7 @@ cl_int report(const char* where, const Context* context, cl_int code, const char
   std::array<char, 2048> message;
   std::snprintf(message.data(), message.size(), "%s: %s (error %d)", where, why, code);
   log(LogLevel::error, "%s", message.data());
+  check::note_error(where, code, message.data());
   if (context != nullptr) {
     context->notify(message.data());
   }

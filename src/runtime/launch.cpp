@@ -8,6 +8,7 @@
 #include <string>
 
 #include "contract/printf.hpp"
+#include "runtime/check/host_checks.hpp"
 #include "runtime/printf_format.hpp"
 #include "runtime/queue.hpp"
 #include "support/arithmetic.hpp"
@@ -44,6 +45,9 @@ Launch::Launch(Queue& queue, const Kernel& kernel, const KernelInstance& instanc
   }
   require(kernel.local_memory_bytes(instance) <= queue.device().traits().local_memory_bytes,
           CL_OUT_OF_RESOURCES, "the kernel needs more local memory than the device has");
+  if (check::is_on()) {
+    note_extents(kernel);
+  }
 
   // Later launches choose when their turn comes, by which time better code may be ready.
   if (history().is_first()) {
@@ -179,6 +183,14 @@ void Launch::bind_textures(Queue& queue, const Reach& reach) {
 }
 
 void Launch::issue(Queue& queue) {
+  if (DeviceCode::of(choice_).checks.objects.empty()) {
+    issue_code(queue);
+  } else {
+    issue_checked(queue);
+  }
+}
+
+void Launch::issue_code(Queue& queue) {
   if (instance_.signature().usage.printf) {
     issue_and_print(queue);
     return;

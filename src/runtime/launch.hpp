@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/check/argument_memory.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/transfers.hpp"
 #include "runtime/work.hpp"
@@ -45,6 +46,9 @@ class Launch final : public Work {
   void choose_code();
   bool has_disjoint_buffers() const;
   void bind_textures(Queue& queue, const Reach& reach);
+  void note_extents(const Kernel& kernel);
+  void issue_checked(Queue& queue);
+  void issue_code(Queue& queue);
   void issue_and_print(Queue& queue);
   std::uint64_t work_items() const;
   LaunchHistory& history() const { return instance_.program->history(instance_.index); }
@@ -53,6 +57,7 @@ class Launch final : public Work {
   LaunchBlock block_;
   std::vector<std::byte> arguments_;
   std::vector<Reach> reaches_;
+  std::vector<check::ArgumentMemory> extents_;  ///< By argument, and only under `weft check`.
   Choice choice_;
   bool is_on_host_;
   bool is_aligned_ = true;

@@ -18,6 +18,7 @@ Loader loader_for(LogicalDevice& device) {
     loaded->device = device;
     loaded->kernel = device->device().load(signature, code);
     loaded->printf_strings = std::move(code.printf_strings);
+    loaded->checks = std::move(code.checks);
     return loaded;
   };
 }

@@ -18,6 +18,7 @@ struct DeviceCode final : LoadedCode {
   Ref<LogicalDevice> device;  ///< A variant may be loaded after its program is gone.
   std::unique_ptr<LoadedKernel> kernel;
   std::vector<std::string> printf_strings;
+  CheckTables checks;
 
   static const DeviceCode& of(const Choice& choice) {
     return static_cast<const DeviceCode&>(*choice.code);

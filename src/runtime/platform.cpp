@@ -1,6 +1,7 @@
 // Lists and partitions devices.
 #include "runtime/platform.hpp"
 
+#include "runtime/check/host_checks.hpp"
 #include "support/settings.hpp"
 
 namespace weft {
@@ -53,6 +54,10 @@ const std::vector<LogicalDevice*>& Platform::Family::members() {
 }
 
 std::vector<LogicalDevice*> Platform::devices(cl_device_type type) {
+  // Only the CPU has the checks, and a program that asks for a GPU needs them as much.
+  if (check::is_on()) {
+    return cpus_.members();
+  }
   std::vector<LogicalDevice*> found;
   if ((type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT)) != 0) {
     found = cpus_.members();

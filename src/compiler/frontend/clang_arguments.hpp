@@ -8,9 +8,6 @@
 
 namespace weft {
 
-/// What build logs call a program's source. It seems to lie in the working directory.
-inline constexpr const char* source_name = "program.cl";
-
 /// The arguments that follow `clang -cc1`.
 std::vector<std::string> clang_arguments(const BuildRequest& request);
 

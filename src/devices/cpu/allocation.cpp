@@ -7,7 +7,7 @@
 
 #include "contract/launch.hpp"
 #include "contract/opencl.hpp"
-#include "support/mapping.hpp"
+#include "support/pages.hpp"
 #include "support/arithmetic.hpp"
 #include "support/error.hpp"
 
@@ -48,10 +48,10 @@ class HeapAllocation final : public Allocation {
 class HugeAllocation final : public Allocation {
  public:
   HugeAllocation(std::uint64_t bytes, std::uint64_t stagger)
-      : mapping_(huge_page + round_up(stagger + bytes + page, huge_page)) {
-    require_memory(!mapping_.empty());
+      : pages_(huge_page + round_up(stagger + bytes + page, huge_page)) {
+    require_memory(!pages_.empty());
     const std::uint64_t start =
-        round_up(reinterpret_cast<std::uintptr_t>(mapping_.data()), huge_page);
+        round_up(reinterpret_cast<std::uintptr_t>(pages_.data()), huge_page);
     address = start + stagger;
 
     // A last page that would be mostly empty is left to small ones.
@@ -60,7 +60,7 @@ class HugeAllocation final : public Allocation {
   }
 
  private:
-  Mapping mapping_;
+  Pages pages_;
 };
 
 }  // namespace

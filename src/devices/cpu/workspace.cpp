@@ -29,7 +29,7 @@ pthread_key_t workspace_key() {
 }
 
 template <class Function>
-void call_on_stack(const Mapping& stack, Function function) {
+void call_on_stack(const Pages& stack, Function function) {
   // makecontext can pass only ints.
   static thread_local Function* pending;
   pending = &function;
@@ -69,7 +69,7 @@ bool Workspace::reserve(std::uint64_t local_bytes, std::uint64_t scratch_bytes) 
   const std::size_t scratch_offset = margin + round_up(local_bytes, max_alignment) + margin;
   const std::size_t needed = scratch_offset + scratch_bytes + margin;
   if (arena_.size() < needed) {
-    arena_ = Mapping(round_up(needed, 1 << 20));
+    arena_ = Pages(round_up(needed, 1 << 20));
     if (arena_.empty()) {
       return false;
     }
@@ -79,7 +79,7 @@ bool Workspace::reserve(std::uint64_t local_bytes, std::uint64_t scratch_bytes) 
 
   uses_spare_stack_ = !stack_is_deep_enough();
   if (uses_spare_stack_ && spare_stack_.empty()) {
-    spare_stack_ = Mapping(spare_stack_bytes);
+    spare_stack_ = Pages(spare_stack_bytes);
     return !spare_stack_.empty() && mprotect(spare_stack_.data(), margin, PROT_NONE) == 0;
   }
   return true;

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "contract/launch.hpp"
-#include "support/mapping.hpp"
+#include "support/pages.hpp"
 
 namespace weft::cpu {
 
@@ -23,14 +23,14 @@ class Workspace {
   bool reserve(std::uint64_t local_bytes, std::uint64_t scratch_bytes);
   bool stack_is_deep_enough() const;
 
-  Mapping arena_;
+  Pages arena_;
   std::byte* local_ = nullptr;
   std::byte* scratch_ = nullptr;
 
   std::uintptr_t stack_bottom_ = 0;
   std::size_t stack_size_ = 0;
   /// Hosts call from threads and coroutines whose stacks are too small for a kernel's frame.
-  Mapping spare_stack_;
+  Pages spare_stack_;
   bool uses_spare_stack_ = false;
 };
 

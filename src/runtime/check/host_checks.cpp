@@ -1,5 +1,7 @@
 #include "runtime/check/host_checks.hpp"
 
+#include <unistd.h>
+
 #include <map>
 
 #include "contract/opencl.hpp"
@@ -25,9 +27,20 @@ const char* type_name(ObjectKind kind) {
   }
 }
 
+/// A child of `fork` has copies of its parent's objects, which are not its own to release.
+pid_t loading_process = 0;
+
+/// An empty record tells `weft check` that the program has got as far as Weft.
+[[gnu::constructor]] void announce() {
+  if (is_on()) {
+    loading_process = getpid();
+    append_to_journal(setting(Setting::check), "");
+  }
+}
+
 /// Runs after the application's own static destructors, which may release objects.
 [[gnu::destructor]] void publish_leaks() {
-  if (!is_on()) {
+  if (!is_on() || getpid() != loading_process) {
     return;
   }
   std::map<ObjectKind, std::uint64_t> counts;
@@ -44,18 +57,19 @@ const char* type_name(ObjectKind kind) {
 
 }  // namespace
 
-bool is_on() { return !setting(Setting::check).empty(); }
+bool is_on() {
+  static const bool has_journal = !setting(Setting::check).empty();
+  return has_journal;
+}
 
 void publish(const Finding& finding) {
   append_to_journal(setting(Setting::check), wire::encode(finding));
 }
 
-void note_error(const char* entry_point, std::int32_t code, const char* why) noexcept {
+void note_error(const char* entry_point, std::int32_t code, const char* message) noexcept {
   // The codes from CL_INVALID_VALUE down all begin with CL_INVALID. The others are outcomes.
   if (is_on() && code <= CL_INVALID_VALUE) {
-    publish({.kind = "api",
-             .message = std::string(entry_point) + ": " + why + " (error " + std::to_string(code) + ")",
-             .object = entry_point});
+    publish({.kind = "api", .message = message, .object = entry_point});
   }
 }
 

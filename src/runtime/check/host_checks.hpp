@@ -12,6 +12,6 @@ bool is_on();
 void publish(const Finding& finding);
 
 /// Publishes a failed call of the API if its error code says that the caller was at fault.
-void note_error(const char* entry_point, std::int32_t code, const char* why) noexcept;
+void note_error(const char* entry_point, std::int32_t code, const char* message) noexcept;
 
 }  // namespace weft::check

@@ -24,7 +24,7 @@ void store(std::atomic<Touch>& record, Touch touch) { record.store(touch, std::m
 Shadow::Shadow(std::uint64_t bytes, std::uint32_t granule, bool is_local)
     : granule_bits_(std::countr_zero(granule)), is_local_(is_local) {
   const std::uint64_t count = divide_up(bytes, granule) + 1;
-  memory_ = Mapping(count * (sizeof *writes_ + sizeof *others_ + sizeof *values_));
+  memory_ = Pages(count * (sizeof *writes_ + sizeof *others_ + sizeof *values_));
   require(!memory_.empty(), CL_OUT_OF_HOST_MEMORY, "there is no memory to look for races with");
   madvise(memory_.data(), memory_.size(), MADV_HUGEPAGE);
   others_ = reinterpret_cast<decltype(others_)>(memory_.data());

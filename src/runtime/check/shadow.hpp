@@ -7,7 +7,7 @@
 
 #include "runtime/check/ordering.hpp"
 #include "runtime/check/touch.hpp"
-#include "support/mapping.hpp"
+#include "support/pages.hpp"
 
 namespace weft::check {
 
@@ -40,7 +40,7 @@ class Shadow {
   bool is_local_;
 
   // Three arrays, so that memory that is only written costs nothing for its readers.
-  Mapping memory_;
+  Pages memory_;
   std::atomic<Touch>* writes_;                 ///< The latest plain write.
   std::array<std::atomic<Touch>, 2>* others_;  ///< Reads and atomics, unordered with each other.
   std::atomic<std::uint32_t>* values_;         ///< Zero until it is written in any way.

@@ -90,6 +90,7 @@ Value* LaunchReader::lower(CallInst& call, Primitive primitive,
     case Primitive::work_dim: return field(type, offsetof(LaunchBlock, work_dim));
     case Primitive::program_variables: return field(type, offsetof(LaunchBlock, program_variables));
     case Primitive::printf_buffer: return field(type, offsetof(LaunchBlock, printf_buffer));
+    case Primitive::checker: return field(type, offsetof(LaunchBlock, checker));
     case Primitive::is_local: {
       Value* dynamic = field(builder.getInt64Ty(), offsetof(LaunchBlock, dynamic_local_bytes));
       return lies_within(builder, call.getArgOperand(0), local(),

@@ -6,7 +6,7 @@
 #include <memory>
 #include <tuple>
 
-#include "common/output_file.hpp"
+#include "common/files.hpp"
 #include "contract/wire.hpp"
 #include "support/journal.hpp"
 #include "tools/weft/check/format_findings.hpp"

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cinttypes>
-#include <cstdio>
 #include <list>
 #include <map>
 #include <stdexcept>
 
+#include "common/text.hpp"
 #include "contract/wire.hpp"
 #include "programs/code_supply.hpp"
 #include "programs/usage_journal.hpp"
@@ -15,12 +15,17 @@
 namespace weft {
 namespace {
 
-struct CpuTarget {
+struct NamedTarget {
   std::string_view name;
-  std::uint32_t lanes;
+  std::uint32_t sub_group_size;
+  std::uint32_t ptx_version = 0;
 };
 
-constexpr CpuTarget cpu_targets[] = {{"sse4", 4}, {"avx2", 8}, {"avx512", 16}, {"neon", 4}};
+constexpr NamedTarget targets[] = {
+    {"sse4", 4},       {"avx2", 8},       {"avx512", 16},    {"neon", 4},
+    {"sm_70", 32, 81}, {"sm_75", 32, 81}, {"sm_80", 32, 81}, {"sm_86", 32, 81},
+    {"sm_89", 32, 81}, {"sm_90", 32, 81}, {"sm_100", 32, 86}, {"sm_120", 32, 87},
+};
 
 struct Usage {
   const KernelRequest* latest = nullptr;
@@ -37,27 +42,26 @@ std::string groups_note(const std::array<std::uint32_t, 3>& size) {
 }
 
 std::string usage_note(const Usage& usage, std::uint64_t all_nanoseconds) {
-  std::array<char, 128> note{};
   const auto time = static_cast<double>(usage.nanoseconds);
-  std::snprintf(note.data(), note.size(), ": %.1f%% of kernel time, %.3f ms in %" PRIu64 " launch%s",
-                100 * time / static_cast<double>(std::max<std::uint64_t>(all_nanoseconds, 1)),
-                time / 1e6, usage.launches, usage.launches == 1 ? "" : "es");
   const Variant& variant = usage.latest->variant;
-  return note.data() + ("\n  last ran as " + name_of(variant)) + groups_note(variant.facts.local_size);
+  return formatted(": %.1f%% of kernel time, %.3f ms in %" PRIu64 " launch%s\n  last ran as %s%s",
+                   100 * time / static_cast<double>(std::max<std::uint64_t>(all_nanoseconds, 1)),
+                   time / 1e6, usage.launches, usage.launches == 1 ? "" : "es",
+                   name_of(variant).c_str(), groups_note(variant.facts.local_size).c_str());
 }
 
 }  // namespace
 
 Target target_named(const std::string& name) {
-  if (name.starts_with("sm_")) {
-    return {.kind = DeviceKind::nvidia, .instruction_set = name, .sub_group_size = 32};
+  std::string names;
+  for (const NamedTarget& row : targets) {
+    if (row.name == name) {
+      const DeviceKind kind = row.ptx_version != 0 ? DeviceKind::nvidia : DeviceKind::cpu;
+      return {kind, name, "", row.ptx_version, row.sub_group_size};
+    }
+    names += " " + std::string(row.name);
   }
-  const auto* row = std::ranges::find(cpu_targets, name, &CpuTarget::name);
-  if (row == std::end(cpu_targets)) {
-    throw std::runtime_error("'" + name + "' is not a target: use sse4, avx2, avx512, neon, or a "
-                             "GPU such as sm_90");
-  }
-  return {.instruction_set = name, .sub_group_size = row->lanes};
+  throw std::runtime_error("'" + name + "' is not one of the targets:" + names);
 }
 
 std::string name_of_host_target() {

@@ -6,15 +6,15 @@
 
 namespace weft {
 
-class Mapping {
+class Pages {
  public:
-  Mapping() = default;
+  Pages() = default;
   /// Empty if the system refuses.
-  explicit Mapping(std::size_t size) noexcept;
-  ~Mapping();
+  explicit Pages(std::size_t size) noexcept;
+  ~Pages();
 
-  Mapping(Mapping&& other) noexcept { *this = std::move(other); }
-  Mapping& operator=(Mapping&& other) noexcept {
+  Pages(Pages&& other) noexcept { *this = std::move(other); }
+  Pages& operator=(Pages&& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
     return *this;

@@ -1,10 +1,10 @@
-#include "support/mapping.hpp"
+#include "support/pages.hpp"
 
 #include <sys/mman.h>
 
 namespace weft {
 
-Mapping::Mapping(std::size_t size) noexcept {
+Pages::Pages(std::size_t size) noexcept {
   void* data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (data != MAP_FAILED) {
     data_ = static_cast<std::byte*>(data);
@@ -12,7 +12,7 @@ Mapping::Mapping(std::size_t size) noexcept {
   }
 }
 
-Mapping::~Mapping() {
+Pages::~Pages() {
   if (!empty()) {
     munmap(data_, size_);
   }

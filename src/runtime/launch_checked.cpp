@@ -1,0 +1,36 @@
+// What a launch does besides under `weft check`.
+#include "runtime/check/launch_checker.hpp"
+#include "runtime/launch.hpp"
+
+namespace weft {
+
+void Launch::note_extents(const Kernel& kernel) {
+  for (const Binding& binding : kernel.bindings()) {
+    extents_.push_back({.size = binding.local_bytes});
+  }
+  for (const Reach& reach : reaches_) {
+    const std::size_t index = reach.argument - instance_.signature().arguments.data();
+    const bool is_object = static_cast<bool>(reach.use.memory);
+    const cl_mem_flags flags = is_object ? reach.use.memory->flags() : 0;
+    extents_[index] = {
+        .begin = reach.addresses.begin,
+        .size = reach.addresses.size(),
+        .pointer = is_object ? reach.addresses.begin : kernel.bindings()[index].pointer,
+        .is_unbounded = !is_object && !reach.block,
+        .may_be_written = reach.is_written,
+        .is_read_only = (flags & CL_MEM_READ_ONLY) != 0,
+        .is_write_only = (flags & CL_MEM_WRITE_ONLY) != 0};
+  }
+}
+
+void Launch::issue_checked(Queue& queue) {
+  // Pointers to other memory can reach a kernel through shared memory or the program's variables.
+  const bool has_indirect_access = shares_with_host_ || block_.program_variables != 0;
+  check::LaunchChecker checker(DeviceCode::of(choice_).checks, block_, extents_,
+                               has_indirect_access);
+  block_.checker = address_of(checker.hooks());
+  issue_code(queue);
+  checker.finish(instance_.signature().name);
+}
+
+}  // namespace weft

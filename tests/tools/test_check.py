@@ -1,0 +1,226 @@
+"""`weft check` on the corpus of planted faults, and on programs that misuse the API."""
+
+import functools
+import json
+import re
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import harness
+
+HERE = Path(__file__).resolve().parent
+PRELUDE = """
+import numpy as np, pyopencl as cl, harness
+d = harness.Device()
+"""
+
+
+def planted_faults(path):
+    """For each kernel, the (kind, line) of each FAULT comment since the kernel before it ended."""
+    kernels, faults, name = {}, set(), None
+    for number, line in enumerate(path.read_text().splitlines(), 1):
+        if match := re.match(r"KERNEL\((\w+)\)", line):
+            name = match[1]
+        if match := re.search(r"// FAULT (\S+)", line):
+            faults.add((match[1], number))
+        if name and line.endswith("}") and not line.startswith(" "):
+            kernels[name], faults, name = faults, set(), None
+    return kernels
+
+
+CORPUS = [
+    (path, kernel, faults)
+    for path in sorted(HERE.glob("corpus/*.cl"))
+    for kernel, faults in planted_faults(path).items()
+]
+
+
+def check(*words, options=("--json",), settings=None):
+    settings = {"PYTHONPATH": HERE.parent, **(settings or {})}
+    return harness.run("weft", "check", *options, "--", *words, check=False, settings=settings)
+
+
+def check_script(script, **how):
+    return check(sys.executable, "-c", PRELUDE + textwrap.dedent(script), **how)
+
+
+def findings_of(done):
+    report = json.loads(done.stdout[done.stdout.index('{"exit_status"') :])
+    assert report["exit_status"] == 0, done.stderr
+    assert done.returncode == bool(report["findings"])
+    return report["findings"]
+
+
+@functools.cache
+def corpus_findings(path, threads):
+    done = check(sys.executable, HERE / "run_corpus.py", path, settings={"WEFT_THREADS": threads})
+    return findings_of(done)
+
+
+def only_finding(file, kernel):
+    findings = corpus_findings(HERE / "corpus" / file, 1)
+    (finding,) = [finding for finding in findings if finding["kernel"] == kernel]
+    return finding
+
+
+@pytest.mark.parametrize(("path", "kernel", "faults"), CORPUS, ids=[case[1] for case in CORPUS])
+def test_exactly_the_planted_faults_are_reported(path, kernel, faults):
+    reported = {
+        (finding["kind"], side["line"])
+        for finding in corpus_findings(path, 1)
+        for side in finding["work_items"]
+        if finding["kernel"] == kernel
+    }
+    assert reported == faults
+
+
+def test_several_threads_raise_no_false_alarm():
+    assert corpus_findings(HERE / "corpus/correct.cl", 4) == []
+
+
+def test_a_report_names_the_line_the_work_item_the_argument_and_the_offset():
+    finding = only_finding("bounds.cl", "global_read_before_the_start")
+    assert (finding["object"], finding["offset"], finding["count"]) == ("in", -4, 1)
+    (side,) = finding["work_items"]
+    assert side["source"].startswith("out[GID] = in[GID - one];")
+    assert (side["action"], side["global_id"]) == ("read", [0, 0, 0])
+
+
+def test_a_place_is_reported_once_with_a_count():
+    assert only_finding("bounds.cl", "write_to_a_read_only_buffer")["count"] == 128
+
+
+def test_a_race_shows_both_sides():
+    sides = only_finding("races.cl", "a_byte_of_anothers_int")["work_items"]
+    assert sorted(side["global_id"][0] for side in sides) == [5, 6]
+
+
+def test_the_bad_access_is_left_out_and_the_program_goes_on():
+    done = check_script(
+        """
+        host = np.full(64, 7, np.int32)
+        whole = d.put(host)
+        k = d.kernel('''kernel void k(global int* part) {
+            int i = get_global_id(0);
+            part[i] = part[i + 32] + 1;
+        }''')
+        for _ in range(3):
+            d.launch(k, 40, 8, whole.get_sub_region(0, 128), offset=0).wait()
+        print(*d.get(whole, np.int32)[30:34])
+        """,
+        options=(),
+    )
+    assert (done.returncode, done.stdout) == (1, "1 1 7 7\n")
+    assert "write of 4 bytes at offset 128 of global 'part', which has 128 bytes" in done.stderr
+    assert "(24 times)" in done.stderr and "(120 times)" in done.stderr
+    assert "program.cl:3: " in done.stderr and "2 faults found" in done.stderr
+
+
+def test_work_items_are_named_in_offset_and_uneven_ranges():
+    (finding,) = findings_of(
+        check_script("""
+        k = d.kernel('''kernel void k(global int* out) {
+            if (get_global_id(0) == 16 && get_global_id(1) == 24) out[1] = 0;
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }''', "-cl-std=CL3.0")
+        d.call(k, (7, 5), (4, 3), np.zeros(1, np.int32), offset=(10, 20))
+        """)
+    )
+    (side,) = finding["work_items"]
+    assert [side[key] for key in ("global_id", "group_id", "local_id")] == [
+        [16, 24, 0],
+        [1, 1, 0],
+        [2, 1, 0],
+    ]
+
+
+def test_coordinates_outside_an_image_are_reported_unless_a_sampler_clamps():
+    (finding,) = findings_of(
+        check_script("""
+        form = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.FLOAT)
+        a, b = (cl.Image(d.context, cl.mem_flags.READ_WRITE, form, (8, 8)) for _ in range(2))
+        k = d.kernel('''kernel void k(read_only image2d_t from, write_only image2d_t to) {
+            const sampler_t clamped = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+            int2 at = (int2)(get_global_id(0), get_global_id(1));
+            write_imagef(to, at, read_imagef(from, clamped, convert_float2(at)));
+        }''')
+        d.launch(k, (9, 8), None, a, b).wait()
+        """)
+    )
+    assert finding["message"] == "coordinate 8 in image 'to', whose extent is 8"
+    assert finding["count"] == 8
+
+
+def test_a_pointer_into_shared_memory_is_held_to_its_allocation():
+    (finding,) = findings_of(
+        check_script("""
+        block = cl.csvm_empty(d.context, 16, np.int32)
+        k = d.kernel("kernel void k(global int* middle) { middle[(int)get_global_id(0) - 9] = 1; }")
+        d.launch(k, 17, None, cl.SVM(block[8:])).wait()
+        """)
+    )
+    assert (finding["offset"], finding["count"]) == (-36, 1)
+
+
+def test_misuse_of_the_api_is_put_in_words():
+    (finding,) = findings_of(
+        check_script("""
+        k = d.kernel("kernel void k(int forgotten) {}")
+        with harness.raises(cl.status_code.INVALID_KERNEL_ARGS):
+            d.launch(k, 1, None)
+        """)
+    )
+    assert finding["kind"] == "api"
+    assert finding["message"].startswith("clEnqueueNDRangeKernel: argument 0 (forgotten)")
+
+
+def test_objects_left_at_exit_are_counted_unless_that_is_allowed():
+    script = """
+        for _ in range(3):
+            harness.create("clCreateBuffer", d.context, 0, 64, None)
+        """
+    (finding,) = findings_of(check_script(script))
+    assert (finding["kind"], finding["object"], finding["count"]) == ("leak", "cl_mem", 3)
+    assert findings_of(check_script(script, options=("--json", "--allow-leaks"))) == []
+
+
+def test_a_program_that_asks_for_a_gpu_is_checked_too():
+    done = check_script("assert cl.get_platforms()[0].get_devices(cl.device_type.GPU)")
+    assert findings_of(done) == []
+
+
+def test_findings_survive_a_crash_and_the_status_is_the_programs():
+    done = check_script(
+        """
+        import os
+        d.call(d.kernel("kernel void k(global int* p) { p[1] = 0; }"), 1, 1, np.zeros(1, np.int32))
+        os.kill(os.getpid(), 9)
+        """,
+        options=(),
+    )
+    assert done.returncode == 137
+    assert "out-of-bounds in kernel k" in done.stderr
+
+
+def test_source_text_stays_text(tmp_path):
+    script = r"""
+        source = b'kernel void k(global int* p) { p[1] = 0; } // "\x1b[2J\\ caf\xe9'
+        d.call(d.kernel(source, "-w"), 1, 1, np.zeros(1, np.int32))
+        """
+    report = tmp_path / "a report.json"
+    check_script(script, options=("--json", "-o", report))
+    (finding,) = json.loads(report.read_text())["findings"]
+    assert finding["work_items"][0]["source"].endswith('// "\x1b[2J\\ café')
+    assert "\x1b" not in check_script(script, options=()).stderr
+
+
+def test_a_program_without_opencl_is_not_called_clean():
+    assert "nothing was checked" in check("true").stderr
+
+
+def test_a_missing_program_is_named():
+    done = check("no-such-program")
+    assert done.returncode == 1 and "cannot run no-such-program" in done.stderr
