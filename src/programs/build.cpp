@@ -11,8 +11,8 @@
 #include "programs/compiler_pool.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
-#include "support/timeline.hpp"
 #include "support/settings.hpp"
+#include "support/timeline.hpp"
 
 namespace weft {
 namespace {

@@ -54,7 +54,7 @@ std::optional<Operand> take_operand(Bytes& bytes) {
 
 /// One conversion specification: %[flags][width][.precision][vector][length]letter.
 struct Conversion {
-  std::string layout;             ///< Flags, width and precision, which C spells alike.
+  std::string layout;  ///< Flags, width and precision, which C spells alike.
   std::uint32_t vector_size = 1;
   std::uint32_t integer_size = 4;
   char letter = 0;
@@ -136,7 +136,8 @@ bool is_one_of(char letter, std::string_view letters) {
 
 void append_integer(std::string& text, const Conversion& conversion, const Operand& operand,
                     std::size_t index) {
-  const std::uint32_t size = std::min<std::uint32_t>(conversion.integer_size, operand.type.element_size);
+  const std::uint32_t size =
+      std::min<std::uint32_t>(conversion.integer_size, operand.type.element_size);
   const unsigned unused_bits = 64 - 8 * size;
   const std::uint64_t left_aligned = operand.bits(index) << unused_bits;
   if (is_one_of(conversion.letter, "di")) {

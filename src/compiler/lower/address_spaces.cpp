@@ -21,7 +21,9 @@ bool is_generic(const Value* value) {
 unsigned space_behind(const Value* pointer) {
   SmallVector<const Value*> objects;
   getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
-  const auto space = [](const Value* object) { return object->getType()->getPointerAddressSpace(); };
+  const auto space = [](const Value* object) {
+    return object->getType()->getPointerAddressSpace();
+  };
   if (objects.empty() || !all_equal(map_range(objects, space))) return generic_space;
   return space(objects.front());
 }

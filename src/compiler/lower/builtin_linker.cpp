@@ -67,7 +67,8 @@ Error BuiltinLinker::move_body(Function& from, Function& to) {
   for (auto [old_parameter, parameter] : zip(from.args(), to.args())) {
     counterparts_[&old_parameter] = &parameter;
   }
-  ValueMapper mapper(counterparts_, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals, &types_, this);
+  ValueMapper mapper(counterparts_, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals, &types_,
+                     this);
   mapper.remapFunction(to);
   while (!unfinished_variables_.empty()) {
     GlobalVariable* variable = unfinished_variables_.pop_back_val();
@@ -85,8 +86,8 @@ Value* BuiltinLinker::materialize(Value* value) {
   if (!function->hasLocalLinkage()) {
     return program_.getOrInsertFunction(function->getName(), type).getCallee();
   }
-  Function* helper =
-      Function::Create(type, GlobalValue::ExternalLinkage, function->getName() + ".helper", program_);
+  Function* helper = Function::Create(type, GlobalValue::ExternalLinkage,
+                                      function->getName() + ".helper", program_);
   helpers_[helper] = function;
   return helper;
 }

@@ -42,8 +42,9 @@ void drop_promises(Function& function) {
     dropped.addAttribute(kind);
   }
   const AttributeList attributes = function.getAttributes();
-  function.setAttributes(ways_of_passing(context, attributes, function.arg_size(),
-                                         attributes.getFnAttrs().removeAttributes(context, dropped)));
+  function.setAttributes(
+      ways_of_passing(context, attributes, function.arg_size(),
+                      attributes.getFnAttrs().removeAttributes(context, dropped)));
   if (function.getCallingConv() != CallingConv::SPIR_KERNEL) {
     function.setCallingConv(CallingConv::C);
   }

@@ -119,8 +119,7 @@ class Inliner {
 
 bool stays_undefined(const Function& function) {
   return function.isIntrinsic() || is_primitive_name(function.getName()) ||
-         is_math_instruction_name(function.getName()) ||
-         is_marker_name(function.getName()) ||
+         is_math_instruction_name(function.getName()) || is_marker_name(function.getName()) ||
          (function.isDeclaration() && function.getName() == "printf");
 }
 

@@ -61,8 +61,8 @@ std::optional<Derivation> per_component(BuiltinName builtin, FunctionType* type,
   if (equal(operands, type->params())) return std::nullopt;
   if (builtin.name.starts_with("convert_")) std::erase_if(builtin.name, isDigit);
 
-  Type* scalar_result = is_relational(builtin.name) ? Type::getInt32Ty(type->getContext())
-                                                    : result->getElementType();
+  Type* scalar_result =
+      is_relational(builtin.name) ? Type::getInt32Ty(type->getContext()) : result->getElementType();
   Derivation scalar{mangle(builtin), FunctionType::get(scalar_result, operands, false), true};
   if (has_symbol(scalar.symbol) || with_generic_pointers(builtin, scalar.type, has_symbol)) {
     return scalar;

@@ -38,7 +38,8 @@ bool is_only_stored_back(const LoadInst& load) {
 SiteKind kind_of(const LoadInst& load) {
   // Programs read what they are about to compare and exchange through a volatile pointer.
   if (!load.isSimple()) return SiteKind::atomic_read;
-  const bool picks_components = all_of(load.users(), IsaPred<ExtractElementInst, ShuffleVectorInst>);
+  const bool picks_components =
+      all_of(load.users(), IsaPred<ExtractElementInst, ShuffleVectorInst>);
   return picks_components ? SiteKind::partial_read : SiteKind::read;
 }
 
@@ -85,8 +86,8 @@ Value* hash_of(IRBuilderBase& builder, Value* value) {
 
   Value* hash = builder.getInt32(1);
   const unsigned count = std::max(bits / 32, 1u);
-  Value* words = builder.CreateBitCast(builder.CreateFreeze(value),
-                                       FixedVectorType::get(builder.getIntNTy(bits / count), count));
+  Value* words = builder.CreateBitCast(
+      builder.CreateFreeze(value), FixedVectorType::get(builder.getIntNTy(bits / count), count));
   for (unsigned index = 0; index < count; ++index) {
     Value* word = builder.CreateZExt(builder.CreateExtractElement(words, index), hash->getType());
     hash = builder.CreateAdd(builder.CreateMul(hash, builder.getInt32(0x9e3779b1)), word);
@@ -142,13 +143,14 @@ class AccessChecks {
   /// Whether the access is valid, and of no further interest to the checker.
   Value* is_quiet(const CheckedSite& site, const Origin& origin, Value* size) {
     const auto* number = dyn_cast<ConstantInt>(origin.object);
-    const CheckedObject* object = number ? &hooks_.tables().objects[number->getZExtValue()] : nullptr;
+    const CheckedObject* object =
+        number ? &hooks_.tables().objects[number->getZExtValue()] : nullptr;
     const MemoryRegion region = object ? object->region : site.region;
     if (object && number->equalsInt(CheckedObject::untraced)) {
       return builder_.getInt1(site.region == MemoryRegion::in_private);
     }
-    const bool may_be_quiet =
-        region == MemoryRegion::in_private || (region != MemoryRegion::in_local && !writes(site.kind));
+    const bool may_be_quiet = region == MemoryRegion::in_private ||
+                              (region != MemoryRegion::in_local && !writes(site.kind));
     if (!may_be_quiet) return builder_.getFalse();
 
     Value* offset = origin.offset;
@@ -160,9 +162,10 @@ class AccessChecks {
       offset = builder_.CreateAdd(
           offset, hooks_.load_extent(builder_, origin.object, offsetof(ObjectExtent, lead)));
     }
-    return builder_.CreateAnd({builder_.CreateICmpULE(size, limit),
-                               builder_.CreateICmpULE(offset, builder_.CreateSub(limit, size)),
-                               builder_.CreateIsNull(builder_.CreateAnd(offset, site.alignment - 1))});
+    return builder_.CreateAnd(
+        {builder_.CreateICmpULE(size, limit),
+         builder_.CreateICmpULE(offset, builder_.CreateSub(limit, size)),
+         builder_.CreateIsNull(builder_.CreateAnd(offset, site.alignment - 1))});
   }
 
   /// An index may leave a row or a member and still be inside the object.
@@ -171,7 +174,8 @@ class AccessChecks {
     for (; step && starts_at_zero(*step); step = dyn_cast<GEPOperator>(step->getPointerOperand())) {
       Type* outer = nullptr;
       for (auto level = gep_type_begin(step); level != gep_type_end(step); ++level) {
-        const auto* array = dyn_cast_or_null<ArrayType>(std::exchange(outer, level.getIndexedType()));
+        const auto* array =
+            dyn_cast_or_null<ArrayType>(std::exchange(outer, level.getIndexedType()));
         // An array of one element ends a struct whose real length is not known.
         if (!array || array->getNumElements() < 2) continue;
         Value* index = builder_.CreateSExt(level.getOperand(), builder_.getInt64Ty());
@@ -243,8 +247,9 @@ SmallVector<Instruction*> accesses_to_check(Function& kernel) {
   SmallVector<Instruction*> accesses;
   for (Instruction& instruction : instructions(kernel)) {
     const Use* address = address_operand(instruction);
-    if (address ? !is_scratch(*address)
-                : isa<MemIntrinsic>(instruction) || marker_of(instruction) == Marker::image_access) {
+    if (address
+            ? !is_scratch(*address)
+            : isa<MemIntrinsic>(instruction) || marker_of(instruction) == Marker::image_access) {
       accesses.push_back(&instruction);
     }
   }

@@ -69,9 +69,9 @@ Value* Hooks::call(IRBuilderBase& builder, size_t hook_offset, CheckedSite site,
   tables_.sites.push_back(site);
 
   const auto types = to_vector(map_range(operands, std::mem_fn(&Value::getType)));
-  CallInst* call = builder.CreateCall(FunctionType::get(builder.getInt32Ty(), types, false),
-                                      load_member(builder, builder.getPtrTy(), hook_offset),
-                                      operands);
+  CallInst* call =
+      builder.CreateCall(FunctionType::get(builder.getInt32Ty(), types, false),
+                         load_member(builder, builder.getPtrTy(), hook_offset), operands);
   call->setOnlyAccessesInaccessibleMemory();
   call->setDoesNotThrow();
   call->addFnAttr(Attribute::WillReturn);

@@ -24,7 +24,7 @@ Value* mark(IRBuilder<>& builder, Marker marker, ArrayRef<Value*> operands = {})
   Module& module = *builder.GetInsertBlock()->getModule();
   auto* type = FunctionType::get(builder.getInt1Ty(), /*isVarArg=*/true);
   return builder.CreateCall(module.getOrInsertFunction(marker_names[to_underlying(marker)], type),
-                     operands);
+                            operands);
 }
 
 /// Arrays of pointers are let go: once promoted, their pointers can be traced.

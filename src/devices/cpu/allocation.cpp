@@ -7,9 +7,9 @@
 
 #include "contract/launch.hpp"
 #include "contract/opencl.hpp"
-#include "support/pages.hpp"
 #include "support/arithmetic.hpp"
 #include "support/error.hpp"
+#include "support/pages.hpp"
 
 namespace weft::cpu {
 namespace {

@@ -9,10 +9,10 @@ namespace weft::check {
 struct ArgumentMemory {
   std::uint64_t begin = 0;  ///< The address of the buffer, the image or the shared allocation.
   std::uint64_t size = 0;
-  std::uint64_t pointer = 0;   ///< The address that the kernel is given.
-  bool is_unbounded = false;   ///< Memory of the host's, of a size that is not known.
+  std::uint64_t pointer = 0;  ///< The address that the kernel is given.
+  bool is_unbounded = false;  ///< Memory of the host's, of a size that is not known.
   bool may_be_written = false;
-  bool is_read_only = false;   ///< By the flags of its memory object.
+  bool is_read_only = false;  ///< By the flags of its memory object.
   bool is_write_only = false;
 };
 

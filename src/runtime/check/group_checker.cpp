@@ -121,7 +121,8 @@ inline void GroupChecker::watch(const Access& access, std::uint32_t item, std::u
   if (shadow == nullptr) {
     return;
   }
-  const Touch touch{ordering_.stamp(is_local), item, access.actor.site, writes(kind), is_atomic(kind)};
+  const Touch touch{ordering_.stamp(is_local), item, access.actor.site, writes(kind),
+                    is_atomic(kind)};
   const Shadow::Outcome outcome =
       shadow->record(touch, object.shadow_offset + access.position, access.size, value, ordering_);
   if (const Touch rival = outcome.rival) [[unlikely]] {

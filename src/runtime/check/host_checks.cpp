@@ -51,7 +51,10 @@ pid_t loading_process = 0;
   });
   for (const auto [kind, count] : counts) {
     const std::string type = type_name(kind);
-    publish({.kind = "leak", .message = "a " + type + " was never released", .object = type, .count = count});
+    publish({.kind = "leak",
+             .message = "a " + type + " was never released",
+             .object = type,
+             .count = count});
   }
 }
 

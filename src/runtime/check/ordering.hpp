@@ -39,7 +39,8 @@ class Ordering {
   /// Whether `earlier` happens before what `item` does now.
   bool is_ordered(Touch earlier, std::uint32_t item, bool is_local) const {
     const Moment moment = moment_of(earlier, is_local);
-    if (moment.group == group_ && (earlier.item == item || moment.tick < barrier_ticks_[is_local])) {
+    if (moment.group == group_ &&
+        (earlier.item == item || moment.tick < barrier_ticks_[is_local])) {
       return true;
     }
     return !items_.empty() && is_ordered_without_barrier(moment, earlier.item, item);

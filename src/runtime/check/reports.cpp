@@ -28,7 +28,9 @@ const char* action_of(SiteKind kind) {
   }
 }
 
-std::string bytes(std::uint64_t count) { return to_string(count) + (count == 1 ? " byte" : " bytes"); }
+std::string bytes(std::uint64_t count) {
+  return to_string(count) + (count == 1 ? " byte" : " bytes");
+}
 
 class Wording {
  public:
@@ -43,17 +45,21 @@ class Wording {
       case FaultKind::out_of_bounds:
         return {"out-of-bounds", access() + ", which has " + bytes(fault_.limit)};
       case FaultKind::wild_pointer:
-        return {"out-of-bounds", action() + " through a pointer that is null or outside all of the "
-                                            "kernel's memory"};
+        return {"out-of-bounds", action() +
+                                     " through a pointer that is null or outside all of the "
+                                     "kernel's memory"};
       case FaultKind::bad_index:
-        return {"out-of-bounds", site_.kind == SiteKind::bad_coordinate
+        return {
+            "out-of-bounds",
+            site_.kind == SiteKind::bad_coordinate
                 ? "coordinate " + amount + " in image '" + name() + "', whose extent is " + limit
                 : "index " + amount + " into an array of " + limit + " within " + object()};
       case FaultKind::misaligned:
         return {"misaligned", access() + ", which is not a multiple of " + limit};
       case FaultKind::write_to_read_only: return {"read-only", access() + ", which is read-only"};
       case FaultKind::read_of_write_only: return {"write-only", access() + ", which is write-only"};
-      case FaultKind::uninitialized: return {"uninitialized", access() + ", which was never written"};
+      case FaultKind::uninitialized:
+        return {"uninitialized", access() + ", which was never written"};
       case FaultKind::race: return {"race", race()};
       case FaultKind::missed_meeting: return {"divergence", missed_meeting()};
       case FaultKind::different_barriers:
@@ -86,8 +92,9 @@ class Wording {
     const bool is_one_group =
         fault_.actor.work_item >> local_id_bits == fault_.other->work_item >> local_id_bits;
     return action() + " and " + action_of(tables_.sites[fault_.other->site].kind) + " at " +
-           place_in_object() + (is_one_group ? ", with no barrier for that memory between them"
-                                             : ", by different groups");
+           place_in_object() +
+           (is_one_group ? ", with no barrier for that memory between them"
+                         : ", by different groups");
   }
 
   std::string missed_meeting() const {
@@ -106,11 +113,11 @@ class Wording {
 Party party_of(const Actor& actor, const CheckTables& tables, const LaunchBlock& block) {
   const CheckedSite& site = tables.sites[actor.site];
   const std::uint64_t group = actor.work_item >> local_id_bits;
-  Party party{.action = action_of(site.kind),
-              .place = tables.places[site.place],
-              .group_id = coordinates_of(group, block.num_groups),
-              .local_id = coordinates_of(actor.work_item % max_group_size,
-                                         sizes_of_group(block, group))};
+  Party party{
+      .action = action_of(site.kind),
+      .place = tables.places[site.place],
+      .group_id = coordinates_of(group, block.num_groups),
+      .local_id = coordinates_of(actor.work_item % max_group_size, sizes_of_group(block, group))};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     party.global_id[axis] = block.global_offset[axis] +
                             party.group_id[axis] * block.local_size[axis] + party.local_id[axis];

@@ -49,7 +49,8 @@ class Reports {
   void add(const Fault& fault);
 
   /// Sends them all to `weft check`.
-  void publish(const std::string& kernel, const CheckTables& tables, const LaunchBlock& block) const;
+  void publish(const std::string& kernel, const CheckTables& tables,
+               const LaunchBlock& block) const;
 
  private:
   struct Counted {

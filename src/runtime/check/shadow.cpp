@@ -17,7 +17,9 @@ constexpr std::uint32_t some_value = ~0U;
 
 // A Touch's stamp may lead to an interval that its writer has only just added.
 Touch load(const std::atomic<Touch>& record) { return record.load(std::memory_order_acquire); }
-void store(std::atomic<Touch>& record, Touch touch) { record.store(touch, std::memory_order_release); }
+void store(std::atomic<Touch>& record, Touch touch) {
+  record.store(touch, std::memory_order_release);
+}
 
 }  // namespace
 

@@ -12,7 +12,8 @@
 namespace weft::check {
 
 /// Threads share a global block's shadow with no lock. Two that meet at a granule in the same
-/// instant may miss each other, but each record is whole, so neither finds a race that is not there.
+/// instant may miss each other, but each record is whole, so neither finds a race that is not
+/// there.
 class Shadow {
  public:
   /// Throws CL_OUT_OF_HOST_MEMORY.

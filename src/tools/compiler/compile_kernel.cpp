@@ -14,9 +14,11 @@
 
 namespace weft {
 
-llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job, std::vector<SourcePlace>* listing) {
+llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job,
+                                          std::vector<SourcePlace>* listing) {
   llvm::LLVMContext context;
-  context.setDiscardValueNames(job.output == Output::loadable && !job.variant.checked && setting(Setting::dump).empty());
+  context.setDiscardValueNames(job.output == Output::loadable && !job.variant.checked &&
+                               setting(Setting::dump).empty());
 
   llvm::Expected<std::unique_ptr<llvm::Module>> program =
       llvm::getLazyBitcodeModule({ir, "program"}, context);

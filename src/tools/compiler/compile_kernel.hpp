@@ -9,6 +9,7 @@
 namespace weft {
 
 /// Reads only those functions of `ir` that the kernel reaches.
-llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job, std::vector<SourcePlace>* listing = nullptr);
+llvm::Expected<KernelCode> compile_kernel(llvm::StringRef ir, const Job& job,
+                                          std::vector<SourcePlace>* listing = nullptr);
 
 }  // namespace weft

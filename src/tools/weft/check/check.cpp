@@ -80,7 +80,8 @@ int check(const Choices& choices) {
   } else {
     std::fputs(report.c_str(), choices.as_json ? stdout : stderr);
   }
-  std::fprintf(stderr, "weft check: %s\n", summary_of(findings.size(), !run.journal.empty()).c_str());
+  std::fprintf(stderr, "weft check: %s\n",
+               summary_of(findings.size(), !run.journal.empty()).c_str());
   return run.status != 0 ? run.status : !findings.empty();
 }
 

@@ -43,7 +43,8 @@ std::array<std::uint32_t, 3> parse_local_size(std::string text) {
     size[axis++] = parse_count({part.begin(), part.end()}, 1, max_group_size);
   }
   if (size[0] * size[1] * size[2] > max_group_size) {
-    throw std::runtime_error("a group has at most " + std::to_string(max_group_size) + " work-items");
+    throw std::runtime_error("a group has at most " + std::to_string(max_group_size) +
+                             " work-items");
   }
   return size;
 }
@@ -67,7 +68,8 @@ std::string include_option(const std::filesystem::path& folder) {
 
 SharedModule build_file(const Choices& choices, DeviceKind device) {
   const std::string bytes = read_input(choices.file);
-  const std::string options = choices.options + (choices.emit.empty() ? " -gline-tables-only " : " ") +
+  const std::string options = choices.options +
+                              (choices.emit.empty() ? " -gline-tables-only " : " ") +
                               include_option(std::filesystem::absolute(choices.file).parent_path());
   const BuildResult result = is_spirv(bytes)
                                  ? build_il(bytes, {}, options, device)
@@ -127,7 +129,8 @@ void write_all(std::vector<Subject> subjects, const Choices& choices, OutputFile
 }
 
 int explain_file(const Choices& choices, OutputFile& output) {
-  const Target target = target_named(choices.target.empty() ? name_of_host_target() : choices.target);
+  const Target target =
+      target_named(choices.target.empty() ? name_of_host_target() : choices.target);
   const SharedModule module = build_file(choices, target.kind);
   write_all(subjects_of_module(*module, target, choices.local_size), choices, output,
             choices.file + " has no kernel");

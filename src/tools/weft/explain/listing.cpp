@@ -76,7 +76,8 @@ std::string annotated_listing(const Explanation& explanation) {
     }
     const std::size_t indent = source.empty() ? 0 : source.find_first_not_of(' ');
     text += numbered(line.second, source);
-    text += worded(remarks[line], std::string(number_width, ' ') + " : " + std::string(indent, ' ') + "^ ");
+    text += worded(remarks[line],
+                   std::string(number_width, ' ') + " : " + std::string(indent, ' ') + "^ ");
     previous = line;
   }
   return text;
