@@ -299,6 +299,9 @@ Result cuEventElapsedTime(float* milliseconds, EventHandle first, EventHandle se
 }
 
 Result cuModuleLoadDataEx(ModuleHandle* module, const void* ptx, unsigned, JitOption*, void**) {
+  // The assembler takes a parameter that points to shared memory, but the driver does not.
+  if (std::strstr(static_cast<const char*>(ptx), ".ptr .shared") != nullptr)
+    return Result::invalid_ptx;
   return in_context([&] { return give(module, new DriverModule{static_cast<const char*>(ptx)}); });
 }
 Result cuModuleUnload(ModuleHandle module) {

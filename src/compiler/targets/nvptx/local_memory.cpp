@@ -1,6 +1,5 @@
 #include "compiler/targets/nvptx/local_memory.hpp"
 
-#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/ir/primitives.hpp"
@@ -13,6 +12,8 @@ using namespace llvm;
 
 /// Lets neighbouring accesses merge into the widest that there is.
 constexpr Align wide_alignment = Align::Constant<16>();
+
+constexpr StringLiteral dynamic_memory_name = "dynamic_local";
 
 bool is_local_variable(const GlobalVariable& variable) {
   return variable.getAddressSpace() == local_space && !variable.isDeclaration() &&
@@ -33,52 +34,39 @@ std::uint64_t padded_size(const GlobalVariable& variable) {
                  alignment_of(variable));
 }
 
-GlobalVariable* create_shared(Module& module, std::uint64_t bytes, Align alignment, bool defined) {
+GlobalVariable* create_shared(Module& module, StringRef name, std::uint64_t bytes,
+                              Align alignment) {
   Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
-  auto* variable = new GlobalVariable(
-      module, type, false, defined ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
-      defined ? UndefValue::get(type) : nullptr, defined ? "local_copies" : "dynamic_local",
-      nullptr, GlobalValue::NotThreadLocal, local_space);
+  auto* variable = new GlobalVariable(module, type, false, GlobalValue::ExternalLinkage, nullptr,
+                                      name, nullptr, GlobalValue::NotThreadLocal, local_space);
   variable->setAlignment(alignment);
   return variable;
 }
 
+/// Makes the kernel use, in place of `variable`, its group's part of `whole`.
+void move_to_part(IRBuilderBase& builder, GlobalVariable& variable, GlobalVariable& whole,
+                  Value* offset) {
+  convertUsersOfConstantsToInstructions({&variable});
+  Value* part = builder.CreatePtrAdd(&whole, offset);
+  variable.replaceUsesWithIf(part, [&](const Use& use) {
+    return isa<Instruction>(use.getUser()) && use.getUser() != part;
+  });
+}
+
 void copy_for_each_group(IRBuilderBase& builder, GlobalVariable& variable, GroupInBlock group) {
   const std::uint64_t stride = padded_size(variable);
-  GlobalVariable* copies =
-      create_shared(*variable.getParent(), stride * group.count, alignment_of(variable), true);
-  Value* own = builder.CreateInBoundsPtrAdd(
-      copies, builder.CreateMul(group.index, builder.getInt64(stride)));
-  convertUsersOfConstantsToInstructions({&variable});
-  variable.replaceUsesWithIf(own, [](const Use& use) { return isa<Instruction>(use.getUser()); });
+  GlobalVariable* copies = create_shared(*variable.getParent(), "local_copies",
+                                         stride * group.count, alignment_of(variable));
+  copies->setLinkage(GlobalValue::InternalLinkage);
+  copies->setInitializer(UndefValue::get(copies->getValueType()));
+  move_to_part(builder, variable, *copies,
+               builder.CreateMul(group.index, builder.getInt64(stride)));
 }
 
 /// Rounding tells the optimiser what the launch ABI promises: offsets are small and aligned.
 Value* as_offset(IRBuilderBase& builder, Value* value) {
   constexpr std::uint64_t limit = 1 << 20;
   return builder.CreateAnd(value, limit - max_alignment);
-}
-
-void place_arguments(IRBuilderBase& builder, GroupInBlock group, Value* dynamic_bytes) {
-  Function& kernel = *builder.GetInsertBlock()->getParent();
-  Value* base = nullptr;
-  for (llvm::Argument& argument : kernel.args()) {
-    if (!names_local_memory(argument)) continue;
-    kernel.removeParamAttrs(
-        argument.getArgNo(),
-        AttributeMask(kernel.getAttributes().getParamAttrs(argument.getArgNo())));
-    if (argument.use_empty()) continue;
-    if (!base) {
-      Value* stride =
-          as_offset(builder, builder.CreateAdd(dynamic_bytes, builder.getInt64(max_alignment - 1)));
-      base =
-          builder.CreatePtrAdd(create_shared(*kernel.getParent(), 0, Align(max_alignment), false),
-                               builder.CreateMul(group.index, stride));
-    }
-    Value* offset = builder.CreatePtrToInt(&argument, builder.getInt64Ty());
-    argument.replaceUsesWithIf(builder.CreatePtrAdd(base, as_offset(builder, offset)),
-                               [&](const Use& use) { return use.getUser() != offset; });
-  }
 }
 
 }  // namespace
@@ -88,8 +76,20 @@ bool names_local_memory(const Value& value) {
     return any_of(expression->operands(),
                   [](const Value* operand) { return names_local_memory(*operand); });
   }
-  return isa<GlobalVariable, llvm::Argument>(value) &&
-         value.getType() == PointerType::get(value.getContext(), local_space);
+  const auto* variable = dyn_cast<GlobalVariable>(&value);
+  return variable && variable->getAddressSpace() == local_space;
+}
+
+bool uses_local_arguments(const Module& module) {
+  const GlobalVariable* memory = module.getNamedGlobal(dynamic_memory_name);
+  return memory && memory->isConstantUsed();
+}
+
+Value* address_of_local_argument(IRBuilderBase& builder, Value* offset) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  GlobalVariable* memory = module.getNamedGlobal(dynamic_memory_name);
+  if (!memory) memory = create_shared(module, dynamic_memory_name, 0, Align(max_alignment));
+  return builder.CreatePtrAdd(memory, as_offset(builder, offset));
 }
 
 std::uint64_t static_local_bytes(const Module& module) {
@@ -107,7 +107,13 @@ void place_local_memory(IRBuilderBase& builder, GroupInBlock group, Value* dynam
     variable->setAlignment(alignment_of(*variable));
     if (group.count > 1) copy_for_each_group(builder, *variable, group);
   }
-  place_arguments(builder, group, dynamic_bytes);
+  Module& module = *builder.GetInsertBlock()->getModule();
+  if (group.count > 1 && uses_local_arguments(module)) {
+    GlobalVariable& memory = *module.getNamedGlobal(dynamic_memory_name);
+    Value* stride =
+        as_offset(builder, builder.CreateAdd(dynamic_bytes, builder.getInt64(max_alignment - 1)));
+    move_to_part(builder, memory, memory, builder.CreateMul(group.index, stride));
+  }
 }
 
 }  // namespace weft::nvptx

@@ -8,8 +8,13 @@
 
 namespace weft::nvptx {
 
-/// Whether `value` is a __local variable or argument, or a constant derived from one.
+/// Whether `value` is a variable in shared memory, or a constant derived from one.
 bool names_local_memory(const llvm::Value& value);
+
+/// A __local argument arrives as an i64 offset into the block's dynamic shared memory.
+llvm::Value* address_of_local_argument(llvm::IRBuilderBase& builder, llvm::Value* offset);
+
+bool uses_local_arguments(const llvm::Module& module);
 
 /// The size of the __local variables that are in use, for one group.
 std::uint64_t static_local_bytes(const llvm::Module& module);
@@ -20,8 +25,8 @@ struct GroupInBlock {
   std::uint32_t count;
 };
 
-/// Gives each group of a block its own variables and its own part of the dynamic memory, and makes
-/// each __local argument, which arrives as an offset, an address. `builder` is at the entry.
+/// Gives each group of a block its own variables and its own part of the dynamic memory. `builder`
+/// is at the entry.
 void place_local_memory(llvm::IRBuilderBase& builder, GroupInBlock group,
                         llvm::Value* dynamic_bytes);
 

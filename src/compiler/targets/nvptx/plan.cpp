@@ -119,17 +119,18 @@ void add_linear_plans(PlanList& list, const Survey& survey) {
     list.add_flat({256, 1, 1}, {neighbours(survey), 1, 1});
     list.add_flat({256, 1, 1}, {4, 1, 1}, false);
   } else if (survey.shares_loads[0]) {
+    list.add_flat({128, 1, 1}, {2, 1, 1}, false);
     list.add_flat({128, 1, 1}, {4, 1, 1}, false);
   }
-  list.add_flat({128, 1, 1}, {2, 1, 1}, false);
   list.add_flat({128, 1, 1});
   list.add_flat({512, 1, 1});
+  list.add_flat({128, 1, 1}, {2, 1, 1}, false);
   list.add_flat({64, 1, 1});
 }
 
 void add_planar_plans(PlanList& list, const Survey& survey) {
   if (!survey.has_loops) {
-    list.add_flat({32, 4, 1}, {neighbours(survey), std::min(4U, 16 / neighbours(survey)), 1});
+    list.add_flat({32, 4, 1}, {neighbours(survey), 2, 1});
     list.add_flat({64, 4, 1}, {1, 4, 1});
     list.add_flat({32, 8, 1}, {4, 1, 1});
     list.add_flat({32, 8, 1}, {1, 2, 1});

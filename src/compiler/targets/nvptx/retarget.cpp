@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 #include "compiler/ir/primitives.hpp"
+#include "compiler/targets/nvptx/local_memory.hpp"
 #include "contract/gpu_launch.hpp"
 
 namespace weft::nvptx {
@@ -82,19 +83,41 @@ AttributeList map_attributes(const Function& old, SpaceMapper& mapper) {
   return attributes;
 }
 
-/// Moves the body to a function of the new type, which may have further parameters.
-Function* redeclare(Function& old, SpaceMapper& mapper, ArrayRef<Type*> further) {
-  auto* type = cast<FunctionType>(mapper.remapType(old.getFunctionType()));
-  SmallVector<Type*> parameters(type->params());
-  parameters.append(further.begin(), further.end());
+/// Moves the body to a function with other parameters.
+Function* redeclare(Function& old, SpaceMapper& mapper, ArrayRef<Type*> parameters) {
   const std::string name = old.getName().str();
   old.setName("");
-  Function* function = Function::Create(FunctionType::get(type->getReturnType(), parameters, false),
+  auto* type = FunctionType::get(old.getReturnType(), parameters, false);
+  Function* function = Function::Create(cast<FunctionType>(mapper.remapType(type)),
                                         old.getLinkage(), name, old.getParent());
   function->setAttributes(map_attributes(old, mapper));
   function->splice(function->end(), &old);
   for (auto [from, to] : zip_first(old.args(), function->args())) mapper.values[&from] = &to;
   return function;
+}
+
+/// An entry point takes offsets for its __local pointers, and then a GpuLaunch.
+Function* redeclare_kernel(Function& old, SpaceMapper& mapper) {
+  LLVMContext& context = old.getContext();
+  SmallVector<Type*> parameters(old.getFunctionType()->params());
+  replace(parameters, static_cast<Type*>(PointerType::get(context, local_space)),
+          static_cast<Type*>(Type::getInt64Ty(context)));
+  parameters.push_back(PointerType::get(context, private_space));
+  Function* kernel = redeclare(old, mapper, parameters);
+  kernel->setCallingConv(CallingConv::PTX_Kernel);
+
+  IRBuilder<> builder(&*kernel->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (auto [from, to] : zip_first(old.args(), kernel->args())) {
+    if (!from.getType()->isPointerTy() || to.getType()->isPointerTy()) continue;
+    kernel->setAttributes(kernel->getAttributes().removeParamAttributes(context, to.getArgNo()));
+    mapper.values[&from] = address_of_local_argument(builder, &to);
+  }
+
+  llvm::Argument* launch = kernel->getArg(old.arg_size());
+  launch->addAttr(Attribute::getWithByValType(
+      context, ArrayType::get(Type::getInt8Ty(context), sizeof(GpuLaunch))));
+  launch->addAttr(Attribute::getWithAlignment(context, Align::Of<GpuLaunch>()));
+  return kernel;
 }
 
 void map_body(Function& function, SpaceMapper& mapper) {
@@ -127,15 +150,6 @@ void rename_intrinsics(Module& module) {
   }
 }
 
-void make_entry_point(Function& kernel) {
-  LLVMContext& context = kernel.getContext();
-  kernel.setCallingConv(CallingConv::PTX_Kernel);
-  llvm::Argument* launch = kernel.getArg(kernel.arg_size() - 1);
-  launch->addAttr(Attribute::getWithByValType(
-      context, ArrayType::get(Type::getInt8Ty(context), sizeof(GpuLaunch))));
-  launch->addAttr(Attribute::getWithAlignment(context, Align::Of<GpuLaunch>()));
-}
-
 }  // namespace
 
 Function& retarget(Function& kernel, const TargetMachine& machine) {
@@ -145,11 +159,12 @@ Function& retarget(Function& kernel, const TargetMachine& machine) {
   module.setDataLayout(machine.createDataLayout());
 
   SpaceMapper mapper;
-  Type* launch = PointerType::get(module.getContext(), private_space);
   const SmallVector<GlobalObject*> old_objects(make_pointer_range(module.global_objects()));
   for (GlobalObject* old : old_objects) {
-    if (auto* function = dyn_cast<Function>(old)) {
-      mapper.values[old] = redeclare(*function, mapper, ArrayRef(&launch, old == &kernel ? 1 : 0));
+    if (old == &kernel) {
+      mapper.values[old] = redeclare_kernel(kernel, mapper);
+    } else if (auto* function = dyn_cast<Function>(old)) {
+      mapper.values[old] = redeclare(*function, mapper, function->getFunctionType()->params());
     } else {
       mapper.values[old] = redeclare(*cast<GlobalVariable>(old), mapper);
     }
@@ -167,7 +182,6 @@ Function& retarget(Function& kernel, const TargetMachine& machine) {
   mapper.values.clear();
   erase(old_objects);
   rename_intrinsics(module);
-  make_entry_point(entry);
   return entry;
 }
 

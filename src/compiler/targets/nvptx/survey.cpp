@@ -109,9 +109,7 @@ void measure(Instruction& instruction, Survey& survey) {
 Survey survey_kernel(Function& kernel) {
   Survey survey;
   survey.static_local_bytes = static_local_bytes(*kernel.getParent());
-  survey.has_local_arguments = any_of(kernel.args(), [](const llvm::Argument& argument) {
-    return names_local_memory(argument) && !argument.use_empty();
-  });
+  survey.has_local_arguments = uses_local_arguments(*kernel.getParent());
   survey.cooperates = survey.has_local_arguments || survey.static_local_bytes != 0;
   for (const Instruction& instruction : instructions(kernel)) {
     survey.cooperates |= uses_lanes(instruction) || is_primitive(&instruction, Primitive::barrier);
