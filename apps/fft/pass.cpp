@@ -81,11 +81,11 @@ std::vector<std::size_t> choose_radices(std::size_t length, const Limits& limits
 }
 
 void shape_for_cpu(Pass& pass, const Limits& limits) {
-  const std::size_t most_butterflies = pass.length / std::ranges::min(pass.radices);
+  const std::size_t butterflies = pass.length / std::ranges::max(pass.radices);
   if (pass.columns() > 1) {
     pass.group_width = pass.tile_columns = limits.lanes;
-  } else if (most_butterflies > 1) {
-    pass.group_width = std::min(limits.lanes, std::bit_ceil(most_butterflies));
+  } else if (butterflies > 1) {
+    pass.group_width = std::min(limits.lanes, std::bit_ceil(butterflies));
   } else {
     pass.group_height = pass.tile_columns = limits.lanes;
   }

@@ -54,8 +54,10 @@ struct BenchOptions {
 double best_seconds(const OpenDevice& device, const std::function<void()>& transform) {
   constexpr int repeats = 4;
   std::chrono::duration<double> best = 1h;
-  const Clock::time_point end = Clock::now() + 500ms;
-  for (int round = 0; round < 2 || Clock::now() < end; ++round) {
+  // Platforms compile at the first launch.
+  transform();
+  device.queue.finish();
+  for (const Clock::time_point end = Clock::now() + 750ms; Clock::now() < end;) {
     const Clock::time_point start = Clock::now();
     for (int repeat = 0; repeat < repeats; ++repeat) {
       transform();
