@@ -70,6 +70,16 @@ def test_only_the_last_sub_group_is_short(device, lanes):
     check(device, expected, group=GROUP, x=local)
 
 
+def test_masks_span_the_longest_sub_group_even_in_a_short_one(device, lanes):
+    lane = np.arange(ITEMS, dtype=np.uint32) % GROUP % lanes
+    expected = {
+        "get_sub_group_ge_mask().x": (2**lanes - (1 << lane.astype(int))).astype(np.uint32),
+        "sub_group_ballot_bit_count((uint4)UINT_MAX)": np.full_like(lane, lanes),
+        "sub_group_ballot_find_msb((uint4)UINT_MAX)": np.full_like(lane, lanes - 1),
+    }
+    check(device, expected, group=GROUP, x=lane)
+
+
 @pytest.mark.parametrize("name", ["char", "ushort", "int", "ulong", "half", "float", "double"])
 def test_sub_groups_reduce_and_scan(device, lanes, name):
     x, expected = numbers(name), {}

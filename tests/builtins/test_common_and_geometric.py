@@ -72,6 +72,12 @@ def test_lengths_neither_overflow_nor_underflow(device, name, width):
     assert ulps(got["normalize(p)"], p / np.where(divisor == 0, 1, divisor)).max() <= 2 + width
 
 
+def test_normalize_keeps_the_bits_of_a_tiny_component_beside_a_huge_one(device):
+    p = np.ldexp(uniform("float", 0, 1, 2), np.tile([66, -66], COUNT // 2))
+    got = evaluate(device, {"normalize(p)": "float"}, 2, p=p)["normalize(p)"]
+    assert ulps(got, exact(p) / p[::2].repeat(2)).max() <= 4
+
+
 @pytest.mark.parametrize("name", FLOATS)
 def test_normalize_follows_infinities_and_spreads_nans(device, name):
     p = np.array([np.inf, 3, 1, -np.inf, np.nan, 1, np.inf, np.nan], FLOATS[name])

@@ -58,15 +58,17 @@ HELPER Real infinite_part(Real x) {
 
 HELPER Real4 direction_of(Real4 p, int width) {
   Real sum = dot_of(p, p, width);
-  if (RARELY(needs_scaling(sum))) {
-    p *= sum < 1 ? SCALE_UP : SCALE_DOWN;
-    if (__builtin_isinf(dot_of(p, p, width))) {
-      p = (Real4)(infinite_part(p.x), infinite_part(p.y), infinite_part(p.z), infinite_part(p.w));
-    }
-    sum = dot_of(p, p, width);
-    if (sum == 0) sum = 1;
+  if (!RARELY(needs_scaling(sum))) return p * rsqrt(sum);
+
+  // Scaling down comes last, or a small component would underflow before it is divided.
+  const Real last_scale = sum < 1 ? 1 : SCALE_DOWN;
+  if (sum < 1) p *= SCALE_UP;
+  if (__builtin_isinf(dot_of(p * last_scale, p * last_scale, width))) {
+    p = (Real4)(infinite_part(p.x), infinite_part(p.y), infinite_part(p.z), infinite_part(p.w));
+    p /= SCALE_DOWN;
   }
-  return p * rsqrt(sum);
+  sum = dot_of(p * last_scale, p * last_scale, width);
+  return p * rsqrt(sum == 0 ? 1 : sum) * last_scale;
 }
 
 #define GEOMETRY(type, width, components)                                              \

@@ -1,9 +1,9 @@
 // Votes and ballots, and the logical reductions and scans that they make trivial. A sub-group has
 // at most 32 lanes, so the first component of a ballot holds them all.
-#include "group.h"
+#include "builtin.h"
 
-// Sets of lanes, as seen from this one.
-HELPER uint all_lanes(void) { return UINT_MAX >> (32 - sub_group_size()); }
+// Sets of lanes, as seen from this one. They take no notice of a short sub-group.
+HELPER uint all_lanes(void) { return UINT_MAX >> (32 - __weft_max_sub_group_size()); }
 HELPER uint this_lane(void) { return 1u << __weft_sub_group_local_id(); }
 HELPER uint lanes_below(void) { return this_lane() - 1; }
 HELPER uint lanes_through(void) { return lanes_below() | this_lane(); }
