@@ -79,6 +79,11 @@ Guess LikelyStrides::guess(const Instruction& instruction) {
   if (isa<SelectInst>(instruction)) {
     return steepest({instruction.getOperand(1), instruction.getOperand(2)});
   }
+  if (isa<ICmpInst>(instruction)) {
+    // A position passes a bound once, so most gangs are all on one side of it.
+    return steepest({instruction.getOperand(0), instruction.getOperand(1)}) ? Guess(0)
+                                                                            : std::nullopt;
+  }
   if (isa<GetElementPtrInst>(instruction)) return guess_address(instruction);
   if (isa<LoadInst>(instruction))
     return of(instruction.getOperand(0)) == 0 ? Guess(0) : std::nullopt;

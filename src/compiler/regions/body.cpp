@@ -6,18 +6,19 @@
 
 #include "compiler/ir/primitives.hpp"
 #include "compiler/regions/ids.hpp"
+#include "contract/launch.hpp"
 
 namespace weft {
 namespace {
 
 using namespace llvm;
 
-Function& add_parameters(Function& kernel) {
+Function& add_parameters(Function& kernel, unsigned id_bits) {
   LLVMContext& context = kernel.getContext();
   SmallVector<Type*> types(kernel.getFunctionType()->params());
   types.push_back(PointerType::get(context, local_space));
   types.append(3, PointerType::get(context, private_space));
-  types.append(3, Type::getInt64Ty(context));
+  types.append(3, Type::getIntNTy(context, id_bits));
   auto* type = FunctionType::get(Type::getVoidTy(context), types, false);
   Function& body = *Function::Create(type, Function::InternalLinkage, "body", kernel.getParent());
   body.setAttributes(kernel.getAttributes());
@@ -29,40 +30,51 @@ Function& add_parameters(Function& kernel) {
   }
   kernel.eraseFromParent();
 
-  // The vectoriser takes these two to mean padded memory of one thread's own.
-  for (const Parameter own : {Parameter::local, Parameter::scratch}) {
-    parameter(body, own)->addAttr(Attribute::NoAlias);
-    parameter(body, own)->addAttr(Attribute::Writable);
-  }
+  // The vectoriser takes `writable` to mean padded memory of one thread's own.
+  parameter(body, Parameter::scratch)->addAttr(Attribute::Writable);
+  parameter(body, Parameter::scratch)->addAttr(Attribute::NoAlias);
+  parameter(body, Parameter::local)->addAttr(Attribute::NoAlias);
   parameter(body, Parameter::state_in)->addAttr(Attribute::NoAlias);
   parameter(body, Parameter::state_out)->addAttr(Attribute::NoAlias);
   return body;
 }
 
 /// Local ids from the linear one. Dimensions that are known to be unused cost no division.
-std::array<Value*, 3> split_linear_id(IRBuilderBase& builder, Value* linear,
+std::array<Value*, 3> split_linear_id(IRBuilderBase& builder, Value* rest,
                                       const LaunchFacts& facts) {
+  const auto is_unused = [&](unsigned dimension) {
+    return dimension > 2 || facts.local_size[dimension] == 1 || facts.global_size[dimension] == 1;
+  };
   std::array<Value*, 3> ids{};
-  Value* rest = builder.CreateTrunc(linear, builder.getInt32Ty());
   for (unsigned dimension = 0; dimension < 3; ++dimension) {
-    const auto is_unused = [&](unsigned d) {
-      return d > 2 || facts.local_size[d] == 1 || facts.global_size[d] == 1;
-    };
-    Value* id = rest;
     if (is_unused(dimension + 1) && is_unused(dimension + 2)) {
-      rest = builder.getInt32(0);
+      ids[dimension] = std::exchange(rest, builder.getInt32(0));
     } else {
-      Value* size =
-          builder.CreateTrunc(local_size(builder, dimension, facts), builder.getInt32Ty());
-      const auto* known = dyn_cast<ConstantInt>(size);
-      const bool shifts = known && known->getValue().isPowerOf2();
-      id = shifts ? builder.CreateAnd(rest, known->getValue() - 1) : builder.CreateURem(rest, size);
-      rest = shifts ? builder.CreateLShr(rest, known->getValue().logBase2())
-                    : builder.CreateUDiv(rest, size);
+      Value* size = builder.CreateTrunc(local_size(builder, dimension, facts), rest->getType());
+      ids[dimension] = builder.CreateURem(rest, size);
+      rest = builder.CreateUDiv(rest, size);
     }
-    ids[dimension] = builder.CreateZExt(id, builder.getInt64Ty());
   }
   return ids;
+}
+
+/// The values of the id parameters, with what is known of their range.
+std::array<Value*, 3> bounded_ids(Function& body, Ids ids, const LaunchFacts& facts) {
+  std::array<Value*, 3> values{};
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
+    llvm::Argument* id = id_parameter(body, dimension);
+    std::uint64_t limit = global_id_limit(facts, dimension);
+    if (ids != Ids::global) {
+      limit = ids == Ids::local ? facts.local_size[dimension] : max_group_size;
+    }
+    const unsigned bits = id->getType()->getIntegerBitWidth();
+    id->addAttr(Attribute::get(body.getContext(), Attribute::Range,
+                               ConstantRange(APInt(bits, 0), APInt(bits, limit))));
+    id->addAttr(Attribute::NoUndef);
+    values[dimension] =
+        limit == 1 ? static_cast<Value*>(Constant::getNullValue(id->getType())) : id;
+  }
+  return values;
 }
 
 }  // namespace
@@ -86,25 +98,27 @@ Shapes::Seeds group_seeds(Function& body) {
   return seeds;
 }
 
-Function& make_body(Function& kernel, Ids ids, const LaunchFacts& facts) {
-  Function& body = add_parameters(kernel);
-  std::array<Value*, 3> values{id_parameter(body, 0), id_parameter(body, 1), id_parameter(body, 2)};
+Function& make_body(Function& kernel, Ids ids, const LaunchFacts& facts, unsigned sub_group_size) {
+  Function& body = add_parameters(kernel, ids != Ids::global || facts.small_ids ? 32 : 64);
+  std::array<Value*, 3> values = bounded_ids(body, ids, facts);
+  Value* along_lanes = values[0];
   IRBuilder<> builder(&body.getEntryBlock(), body.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  if (ids == Ids::linear) values = split_linear_id(builder, values[0], facts);
+  if (ids == Ids::linear) values = split_linear_id(builder, along_lanes, facts);
 
   for (Instruction& call : make_early_inc_range(instructions(body))) {
     const auto primitive = primitive_of(&call);
-    if (primitive == Primitive::global_id || primitive == Primitive::local_id) {
-      call.replaceAllUsesWith(values[dimension_of(&call)]);
-    } else if (primitive == Primitive::sub_group_local_id) {
-      // Its range, which spell_out_ids set, is the sub-group size.
-      builder.SetInsertPoint(&call);
-      const APInt last = cast<CallInst>(call).getRange()->getUnsignedMax();
-      call.replaceAllUsesWith(
-          builder.CreateAnd(builder.CreateTrunc(id_parameter(body, 0), call.getType()), last));
+    builder.SetInsertPoint(&call);
+    Value* id = nullptr;
+    if (primitive == Primitive::sub_group_local_id) {
+      id = builder.CreateAnd(along_lanes, sub_group_size - 1);
+    } else if (primitive == Primitive::global_id && ids != Ids::global) {
+      id = global_id_from_local(builder, dimension_of(&call), values[dimension_of(&call)], facts);
+    } else if (primitive == Primitive::global_id || primitive == Primitive::local_id) {
+      id = values[dimension_of(&call)];
     } else {
       continue;
     }
+    call.replaceAllUsesWith(builder.CreateZExt(id, call.getType()));
     call.eraseFromParent();
   }
   return body;

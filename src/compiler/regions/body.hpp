@@ -44,11 +44,12 @@ struct Axes {
 Shapes::Seeds gang_seeds(llvm::Function& body, const Axes& axes, unsigned lanes, unsigned rows);
 Shapes::Seeds group_seeds(llvm::Function& body);
 
-/// Moves the code of `kernel`, which is erased, into a new function.
+/// Moves the code of `kernel`, which is erased, into a new function. Ids are 32 bits wide wherever
+/// they fit, so that the optimiser leaves arithmetic on them in narrow lanes.
 ///
-/// Requires: spell_out_ids has run, if `ids` are not global.
-/// Ensures:  no primitive gives an id that differs within a group.
-llvm::Function& make_body(llvm::Function& kernel, Ids ids, const LaunchFacts& facts);
+/// Ensures: no primitive gives an id that differs within a group.
+llvm::Function& make_body(llvm::Function& kernel, Ids ids, const LaunchFacts& facts,
+                          unsigned sub_group_size);
 
 /// Appends a copy of the blocks of `from` to `to`, with `arguments` for its parameters.
 llvm::SmallVector<llvm::BasicBlock*> copy_code(llvm::Function& from, llvm::Function& to,

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/analysis/first_lane.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/regions/body.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned max_operations = 32;
+constexpr unsigned max_operations = 48;
 
 bool is_harmless(Instruction& instruction) {
   if (auto* load = dyn_cast<LoadInst>(&instruction)) {
@@ -37,7 +38,7 @@ std::optional<Inputs> entry_inputs(Value* value) {
     } else if (auto* instruction = dyn_cast<Instruction>(next)) {
       if (++operations > max_operations || !is_harmless(*instruction)) return std::nullopt;
       inputs.group |= is_primitive(instruction, Primitive::group_id);
-      append_range(pending, instruction->operands());
+      if (!is_first_lane(instruction)) append_range(pending, instruction->operands());
     }
   }
   return inputs;

@@ -6,7 +6,6 @@
 
 #include "compiler/analysis/waiting.hpp"
 #include "compiler/ir/primitives.hpp"
-#include "contract/launch.hpp"
 
 namespace weft {
 namespace {
@@ -35,24 +34,6 @@ bool shares_within_groups(const Function& kernel) {
          any_of(kernel.getParent()->globals(), is_used_local);
 }
 
-CallInst* bounded(CallInst* call, std::uint64_t limit) {
-  const unsigned width = call->getType()->getIntegerBitWidth();
-  call->addRangeRetAttr(ConstantRange(APInt(width, 0), APInt(width, limit)));
-  return call;
-}
-
-constexpr std::uint64_t small_id_limit = (1ULL << 31) - (1 << 16);
-
-std::uint64_t id_limit(const LaunchFacts& facts, unsigned dimension) {
-  if (facts.global_size[dimension] != 0) return facts.global_size[dimension];
-  return facts.small_ids ? small_id_limit : ~0ULL;
-}
-
-void replace(CallInst* call, Value* value) {
-  call->replaceAllUsesWith(value);
-  call->eraseFromParent();
-}
-
 }  // namespace
 
 bool uses_sub_groups(const Function& kernel) {
@@ -76,38 +57,38 @@ bool fuse_groups(Function& kernel, const LaunchFacts& facts) {
     IRBuilder<> builder(call);
     const unsigned dimension = dimension_of(call);
     const std::uint64_t size = facts.local_size[dimension];
-    Value* id = bounded(call_primitive(builder, Primitive::global_id, dimension),
-                        id_limit(facts, dimension));
-    replace(call, is_primitive(call, Primitive::local_id) ? builder.CreateAnd(id, size - 1)
-                                                          : builder.CreateLShr(id, Log2_64(size)));
+    Value* id = call_primitive(builder, Primitive::global_id, dimension);
+    call->replaceAllUsesWith(is_primitive(call, Primitive::local_id)
+                                 ? builder.CreateAnd(id, size - 1)
+                                 : builder.CreateLShr(id, Log2_64(size)));
+    call->eraseFromParent();
   }
   return true;
 }
 
-void spell_out_ids(Function& kernel, const LaunchFacts& facts, unsigned sub_group_size) {
-  for (CallInst* call : calls_of(kernel, {Primitive::sub_group_local_id}))
-    bounded(call, sub_group_size);
-  for (CallInst* call : calls_of(kernel, {Primitive::global_id})) {
-    IRBuilder<> builder(call);
-    const unsigned dimension = dimension_of(call);
-    const std::uint64_t known = facts.local_size[dimension];
-    Value* size = builder.getInt64(known);
-    if (known == 0) size = call_primitive(builder, Primitive::enqueued_local_size, dimension);
-    const std::uint64_t groups =
-        divideCeil(id_limit(facts, dimension), std::max<std::uint64_t>(known, 1));
-    Value* first = builder.CreateNUWMul(
-        bounded(call_primitive(builder, Primitive::group_id, dimension), groups), size);
-    if (!facts.zero_offset) {
-      first =
-          builder.CreateNUWAdd(first, call_primitive(builder, Primitive::global_offset, dimension));
-    }
-    Value* own = builder.getInt64(0);
-    if (known != 1) {
-      own = bounded(call_primitive(builder, Primitive::local_id, dimension),
-                    known ? known : max_group_size);
-    }
-    replace(call, builder.CreateNUWAdd(first, own));
-  }
+std::uint64_t global_id_limit(const LaunchFacts& facts, unsigned dimension) {
+  if (facts.zero_offset && facts.global_size[dimension] != 0) return facts.global_size[dimension];
+  return facts.small_ids ? (1ULL << 31) - (1 << 16) : ~0ULL;
+}
+
+Value* global_id_from_local(IRBuilderBase& builder, unsigned dimension, Value* local_id,
+                            const LaunchFacts& facts) {
+  Type* type = builder.getIntNTy(facts.small_ids ? 32 : 64);
+  const auto ask = [&](Primitive which) {
+    return builder.CreateTrunc(call_primitive(builder, which, dimension), type);
+  };
+  const std::uint64_t known = facts.local_size[dimension];
+  Value* size = known != 0 ? ConstantInt::get(type, known) : ask(Primitive::enqueued_local_size);
+  CallInst* group = call_primitive(builder, Primitive::group_id, dimension);
+  const std::uint64_t groups =
+      divideCeil(global_id_limit(facts, dimension), std::max<std::uint64_t>(known, 1));
+  group->addRangeRetAttr(ConstantRange(APInt(64, 0), APInt(64, groups)));
+
+  const bool is_small = facts.small_ids;
+  Value* first = builder.CreateMul(builder.CreateTrunc(group, type), size, "", true, is_small);
+  if (!facts.zero_offset)
+    first = builder.CreateAdd(first, ask(Primitive::global_offset), "", true, is_small);
+  return builder.CreateAdd(first, builder.CreateZExt(local_id, type), "", true, is_small);
 }
 
 Value* local_size(IRBuilderBase& builder, unsigned dimension, const LaunchFacts& facts) {

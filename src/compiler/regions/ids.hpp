@@ -14,8 +14,12 @@ bool uses_sub_groups(const llvm::Function& kernel);
 /// If groups share nothing and have a known size, their ids are just bits of the global id.
 bool fuse_groups(llvm::Function& kernel, const LaunchFacts& facts);
 
-/// For a kernel that runs group by group: global ids become sums of group and local ids.
-void spell_out_ids(llvm::Function& kernel, const LaunchFacts& facts, unsigned sub_group_size);
+/// Every global id in `dimension` is below this.
+std::uint64_t global_id_limit(const LaunchFacts& facts, unsigned dimension);
+
+/// In 32 bits if ids are small, and otherwise in 64.
+llvm::Value* global_id_from_local(llvm::IRBuilderBase& builder, unsigned dimension,
+                                  llvm::Value* local_id, const LaunchFacts& facts);
 
 /// The size of the current group, as a constant where the facts allow.
 llvm::Value* local_size(llvm::IRBuilderBase& builder, unsigned dimension, const LaunchFacts& facts);

@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/analysis/first_lane.hpp"
 #include "compiler/regions/body.hpp"
 #include "compiler/regions/entry_values.hpp"
 
@@ -19,12 +20,17 @@ using namespace llvm::PatternMatch;
 constexpr std::int64_t max_border = 32;
 /// A remainder or quotient by less than this is a pattern within the range, not a position in it.
 constexpr std::uint64_t shortest_row = 128;
+constexpr std::int64_t min_gangs_in_row = 4;
 constexpr unsigned max_assumptions = 64;
 
 class Assumer {
  public:
-  Assumer(Function& code, unsigned varying_ids, bool ids_are_global)
-      : code_(code), varying_ids_(varying_ids), ids_are_global_(ids_are_global) {}
+  Assumer(Function& code, const Axes& axes, const Gang& gang, bool ids_are_global)
+      : code_(code),
+        lanes_(gang.lanes()),
+        lane_id_(1U << axes.lanes),
+        varying_ids_(lane_id_ | (gang.rows > 1 ? 1U << axes.rows : 0)),
+        ids_are_global_(ids_are_global) {}
 
   /// Returns the guard, or null.
   Function* assume() {
@@ -104,7 +110,42 @@ class Assumer {
            constant->getValue().sgt(-max_border);
   }
 
+  /// Only for a dividend that counts along the lanes, by a constant that holds several gangs.
+  std::optional<Assumption> consider_division(Instruction& division) const {
+    Value* position = division.getOperand(0);
+    auto* length = dyn_cast<ConstantInt>(division.getOperand(1));
+    if (!length || length->getValue().slt(min_gangs_in_row * lanes_) || !is_position(position) ||
+        entry_inputs(position)->ids != lane_id_ || !counts(position)) {
+      return std::nullopt;
+    }
+    IRBuilder<> builder(&division);
+    Value* quotient = builder.CreateUDiv(make_first_lane(builder, position), length);
+    Value* remainder = builder.CreateSub(position, builder.CreateMul(quotient, length));
+    // What is not negative divides alike, signed or not.
+    const unsigned opcode = division.getOpcode();
+    Value* tested = remainder;
+    if (opcode == Instruction::SDiv || opcode == Instruction::SRem) {
+      tested = builder.CreateOr(
+          remainder, builder.CreateAnd(position, APInt::getSignMask(length->getBitWidth())));
+    }
+    const bool is_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
+    return Assumption{CmpInst::ICMP_ULT, tested, length, is_quotient ? quotient : remainder};
+  }
+
+  /// Whether `value` goes up by one from lane to lane.
+  bool counts(Value* value) const {
+    Value* a = nullptr;
+    Value* b = nullptr;
+    if (isa<TruncInst, ZExtInst, SExtInst, FreezeInst>(value))
+      return counts(cast<User>(value)->getOperand(0));
+    if (match(value, m_Add(m_Value(a), m_Value(b))))
+      return is_bound(a) ? counts(b) : is_bound(b) && counts(a);
+    if (match(value, m_Sub(m_Value(a), m_Value(b)))) return is_bound(b) && counts(a);
+    return isa<llvm::Argument>(value);
+  }
+
   std::optional<Assumption> consider(Instruction& instruction) const {
+    if (instruction.isIntDivRem()) return consider_division(instruction);
     if (!isa<ICmpInst, MinMaxIntrinsic>(instruction) &&
         !match(&instruction, m_Intrinsic<Intrinsic::usub_sat>()))
       return std::nullopt;
@@ -132,6 +173,8 @@ class Assumer {
   }
 
   Function& code_;
+  unsigned lanes_;
+  unsigned lane_id_;  ///< Sets of ids, as in Inputs.
   unsigned varying_ids_;
   bool ids_are_global_;
 };
@@ -147,10 +190,10 @@ Function& copy_of(Function& region) {
 
 }  // namespace
 
-std::optional<Interior> make_interior(Function& region, unsigned varying_ids, bool ids_are_global,
-                                      PassRunner& passes) {
+std::optional<Interior> make_interior(Function& region, const Axes& axes, const Gang& gang,
+                                      bool ids_are_global, PassRunner& passes) {
   Function& code = copy_of(region);
-  Function* guard = Assumer(code, varying_ids, ids_are_global).assume();
+  Function* guard = Assumer(code, axes, gang, ids_are_global).assume();
   if (!guard) {
     code.eraseFromParent();
     return std::nullopt;

@@ -7,10 +7,6 @@ namespace {
 
 using namespace llvm;
 
-/// A lane of a gather fetches up to this much with one load.
-constexpr std::int64_t gathered_bytes = 16;
-/// Lanes that lie further apart share no vector, so their fields are gathered.
-constexpr std::int64_t max_element_bytes = 128;
 /// Bounds the search for a group to join.
 constexpr size_t max_open_groups = 32;
 
@@ -27,7 +23,7 @@ std::int64_t element_bytes(const Value* base, const Shapes& shapes, LikelyStride
     if (offset == 0 || !is_small_displacement(offset)) continue;
     nearest = nearest == 0 ? std::abs(offset) : std::min<std::uint64_t>(nearest, std::abs(offset));
   }
-  return nearest == 0 || nearest > max_element_bytes ? gathered_bytes : nearest;
+  return nearest == 0 ? max_element_bytes : std::min<std::uint64_t>(nearest, max_element_bytes);
 }
 
 bool may_join(const AccessGroup& group, const Instruction& access, const Address& address,

@@ -10,6 +10,9 @@
 
 namespace weft {
 
+/// No group spans more.
+inline constexpr std::int64_t max_element_bytes = 128;
+
 /// The x, y, z and w of `a[i]` are four strided accesses, but together they cover whole vectors.
 /// Members have one base and one size, and lie within one element's distance of each other.
 struct AccessGroup {

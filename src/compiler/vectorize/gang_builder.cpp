@@ -3,6 +3,8 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/vectorize/access_groups.hpp"
+
 namespace weft {
 
 using namespace llvm;
@@ -203,13 +205,28 @@ Values GangBuilder::for_each_lane(Value* mask, bool unrolled, function_ref<Value
   return vectors;
 }
 
+/// Volatile, or the optimiser would put the extractions back.
+Values GangBuilder::lanes_of(Value* vector) {
+  Type* type = vector->getType()->getScalarType();
+  AllocaInst* slot =
+      isa<Constant>(vector) || type->isIntegerTy(1) ? nullptr : variable(vector->getType());
+  if (slot) ir.CreateStore(vector, slot, /*isVolatile=*/true);
+  Values lanes;
+  for (unsigned lane = 0; lane < gang.width; ++lane) {
+    lanes.push_back(
+        slot ? ir.CreateLoad(type, ir.CreateConstGEP1_32(type, slot, lane), /*isVolatile=*/true)
+             : ir.CreateExtractElement(vector, lane));
+  }
+  return lanes;
+}
+
 AllocaInst* GangBuilder::variable(Type* type) {
   return new AllocaInst(type, 0, "", ir.GetInsertBlock()->getParent()->getEntryBlock().begin());
 }
 
 Value* GangBuilder::harmless_address(Type* pointer_type) {
   if (!harmless_) {
-    harmless_ = variable(ArrayType::get(ir.getInt8Ty(), 64));
+    harmless_ = variable(ArrayType::get(ir.getInt8Ty(), max_element_bytes));
     harmless_->setAlignment(Align(64));
   }
   return ir.CreateAddrSpaceCast(harmless_, pointer_type);

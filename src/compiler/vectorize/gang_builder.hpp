@@ -71,8 +71,12 @@ class GangBuilder {
   Values for_each_lane(llvm::Value* mask, bool unrolled,
                        llvm::function_ref<Values(llvm::Value* lane)> body);
 
+  /// Takes a vector apart by way of the stack, whose loads are cheaper than extractions.
+  Values lanes_of(llvm::Value* vector);
+
   llvm::AllocaInst* variable(llvm::Type* type);
-  /// Sixty-four bytes that inactive lanes may read and write in place of their own addresses.
+  /// An access group's worth of bytes that inactive lanes may read and write in place of their own
+  /// addresses.
   llvm::Value* harmless_address(llvm::Type* pointer_type);
 
  private:

@@ -125,7 +125,8 @@ class VectorAccess {
   /// this very row, or the address could be anywhere.
   bool owns_surroundings(const Mask& mask) const {
     const auto* root = dyn_cast<llvm::Argument>(group_.address.root);
-    const bool is_own = root && root->hasNoAliasAttr() && root->hasAttribute(Attribute::Writable);
+    const bool is_own = root && (root->getType()->getPointerAddressSpace() == local_space ||
+                                 root->hasAttribute(Attribute::Writable));
     const bool rows_are_alive = !shape_.per_row() || all_of(mask.parts, is_all_true);
     const auto is_near = [](std::int64_t offset) {
       return std::abs(offset) < max_surrounding_bytes;
@@ -153,11 +154,7 @@ class VectorAccess {
   }
 
   LaneAddresses addresses(unsigned part) {
-    const Address& address = group_.address;
-    if (!address.offset || !builder_.shapes.of(address.root).is_uniform()) {
-      return {nullptr, builder_.vector(address.base, part)};
-    }
-    return {builder_.scalar(address.root, 0), builder_.vector(address.offset, part)};
+    return lane_addresses(builder_, group_.address.base, part);
   }
 
   Values emit_scattered(unsigned part, bool compact) {

@@ -6,8 +6,10 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/analysis/first_lane.hpp"
 #include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/vectorize/transfer.hpp"
 
 namespace weft {
 namespace {
@@ -36,6 +38,12 @@ Value* emit_scalar(GangBuilder& builder, Instruction& instruction, const Mask& m
   if (type->isIntegerTy() && shape.known_bit_count() >= type->getIntegerBitWidth() &&
       !instruction.mayHaveSideEffects()) {
     return ConstantInt::get(type, shape.known_low_bits());
+  }
+  if (is_first_lane(&instruction)) {
+    Value* operand = instruction.getOperand(0);
+    if (builder.shapes.of(operand).is_regular()) return builder.scalar(operand, row);
+    return builder.ir.CreateExtractElement(builder.vector(operand, row * builder.gang.vectors),
+                                           std::uint64_t{0});
   }
   Instruction* copy = insert_copy(builder, instruction, type,
                                   [&](Value* operand) { return builder.scalar(operand, row); });
@@ -142,6 +150,35 @@ Value* emit_vector(GangBuilder& builder, Instruction& instruction, const Mask& m
   return copy;
 }
 
+/// An operand, ready to be read lane by lane. An address is taken apart as its offsets.
+class LaneOperand {
+ public:
+  LaneOperand(GangBuilder& builder, Value* operand, unsigned part, bool unrolled) {
+    if (builder.shapes.of(operand).is_uniform_in_row()) {
+      root_ = builder.scalar(operand, part / builder.gang.vectors);
+    } else if (operand->getType()->isPointerTy()) {
+      const LaneAddresses addresses = lane_addresses(builder, operand, part);
+      root_ = addresses.root;
+      vector_ = addresses.lanes;
+    } else {
+      vector_ = builder.vector(operand, part);
+    }
+    if (vector_ && unrolled) lanes_ = builder.lanes_of(vector_);
+  }
+
+  Value* in_lane(IRBuilderBase& ir, Value* lane) const {
+    if (!vector_) return root_;
+    Value* own = lanes_.empty() ? ir.CreateExtractElement(vector_, lane)
+                                : lanes_[cast<ConstantInt>(lane)->getZExtValue()];
+    return root_ ? ir.CreatePtrAdd(root_, own) : own;
+  }
+
+ private:
+  Value* root_ = nullptr;
+  Value* vector_ = nullptr;
+  Values lanes_;
+};
+
 /// Whether `instruction` was dealt with by code of its own.
 bool emit_special(GangBuilder& builder, Instruction& instruction, const Mask& mask) {
   if (const auto* field = dyn_cast<ExtractValueInst>(&instruction);
@@ -194,23 +231,19 @@ void emit_for_each_lane(GangBuilder& builder, Instruction& instruction, const Ma
 
   Values copies;
   for (unsigned part = 0; part < builder.copy_count(shape); ++part) {
-    SmallDenseMap<Value*, Value*> vectors;
-    for (Value* operand : instruction.operands()) {
-      if (!builder.shapes.of(operand).is_uniform_in_row())
-        vectors[operand] = builder.vector(operand, part);
-    }
+    Value* active = builder.mask_for_copy(mask, shape.per_row(), part);
+    const bool unrolled = is_atomic && builder.options.thorough && is_all_true(active);
+    SmallDenseMap<Value*, LaneOperand> operands;
+    for (Value* operand : instruction.operands())
+      operands.try_emplace(operand, builder, operand, part, unrolled);
     const auto one_lane = [&](Value* lane) -> Values {
       Value* result = insert_copy(builder, instruction, instruction.getType(), [&](Value* operand) {
-        Value* vector = vectors.lookup(operand);
-        return vector ? ir.CreateExtractElement(vector, lane)
-                      : builder.scalar(operand, part / builder.gang.vectors);
+        return operands.at(operand).in_lane(ir, lane);
       });
       if (instruction.use_empty()) return {};
       return {isa<AtomicCmpXchgInst>(result) ? ir.CreateExtractValue(result, 0) : result};
     };
-    Value* active = builder.mask_for_copy(mask, shape.per_row(), part);
-    append_range(copies,
-                 builder.for_each_lane(active, is_atomic && builder.options.thorough, one_lane));
+    append_range(copies, builder.for_each_lane(active, unrolled, one_lane));
   }
   builder.define(&instruction, std::move(copies));
 }

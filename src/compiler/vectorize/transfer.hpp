@@ -55,7 +55,14 @@ struct LaneAddresses {
   }
 };
 
-/// Gathers and scatters. A `compact` one is expected to run rarely.
+/// `pointer` in the lanes of one part.
+LaneAddresses lane_addresses(GangBuilder& builder, llvm::Value* pointer, unsigned part);
+
+/// By a plain access for each lane, which takes up to 16 bytes of neighbouring fields at once.
+Values transfer_records(GangBuilder& builder, const Transfer& transfer,
+                        const LaneAddresses& addresses);
+
+/// Gathers and scatters, in whichever way is best. A `compact` one is expected to run rarely.
 Values transfer_scattered(GangBuilder& builder, const Transfer& transfer,
                           const LaneAddresses& addresses, bool compact);
 

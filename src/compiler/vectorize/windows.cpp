@@ -1,10 +1,13 @@
 // Accesses whose lanes lie at constant offsets: a few whole vectors of memory, called chunks, and
 // shuffles between those and the fields.
 #include <llvm/ADT/Sequence.h>
+#include <llvm/Analysis/VectorUtils.h>
 
 #include <map>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/vectorize/access_groups.hpp"
+#include "compiler/vectorize/shuffles.hpp"
 #include "compiler/vectorize/transfer.hpp"
 
 namespace weft {
@@ -12,8 +15,9 @@ namespace {
 
 using namespace llvm;
 
-/// A field may take this many chunks before a gather is as fast.
-constexpr size_t max_chunks_per_field = 4;
+/// A field may be merged from this many chunks before a gather is as fast; twice as many if at
+/// least half of what they hold is wanted.
+constexpr size_t max_chunks = 4;
 
 /// One lane of one field.
 struct Owner {
@@ -37,12 +41,30 @@ class Window {
         has_shared_elements_ |= owners.size() > 1;
       }
     }
+    const std::int64_t pitch = (offsets[1] - offsets[0]) / size_;
+    is_array_of_records_ =
+        pitch > 2 && pitch <= max_element_bytes / size_ && isPowerOf2_64(pitch) &&
+        last() - first() < pitch * width_ &&
+        all_of(
+            enumerate(offsets),
+            [&](auto lane) {
+              return lane.value() ==
+                     offsets[0] + static_cast<std::int64_t>(lane.index()) * pitch * size_;
+            }) &&
+        pitch <= width_;
+    if (is_array_of_records_) {
+      for (std::int64_t chunk = 0; chunk < pitch; ++chunk)
+        chunks_.push_back(first() + chunk * width_);
+      return;
+    }
     for (auto next = owners_.begin(); next != owners_.end();
          next = owners_.lower_bound(chunks_.back() + width_)) {
       chunks_.push_back(next->first);
     }
   }
 
+  /// Whether lanes are records that follow one another, with a power of two of elements in each.
+  bool is_array_of_records() const { return is_array_of_records_; }
   bool is_valid() const { return is_valid_; }
   bool has_shared_elements() const { return has_shared_elements_; }
   ArrayRef<std::int64_t> chunks() const { return chunks_; }
@@ -61,6 +83,7 @@ class Window {
   std::int64_t origin_;
   bool is_valid_ = true;
   bool has_shared_elements_ = false;
+  bool is_array_of_records_ = false;
   std::map<std::int64_t, SmallVector<Owner, 1>> owners_;
   SmallVector<std::int64_t> chunks_;
 };
@@ -78,18 +101,15 @@ class WindowEmitter {
         type_(builder.vector_type(transfer.type)) {}
 
   Values load() {
+    Values chunks;
+    for (const std::int64_t start : window_.chunks()) chunks.push_back(load_chunk(start));
     Values fields(transfer_.displacements.size(), nullptr);
-    for (std::int64_t start : window_.chunks()) {
-      Value* chunk = nullptr;
-      if (transfer_.owns_surroundings) {
-        chunk = transfer_.load(ir_, type_, address(start));
-      } else if (is_all_true(transfer_.mask) && window_.last() - window_.first() + 1 >= width_) {
-        // The gaps lie between elements of one object, so they can be read.
-        start = std::min(start, window_.last() + 1 - width_);
-        chunk = transfer_.load(ir_, type_, address(start));
-      } else {
-        chunk = load_masked(address(start), chunk_mask(start));
-      }
+    if (window_.is_array_of_records()) {
+      const Values elements = deinterleave(ir_, chunks);
+      for (auto [field, vector] : enumerate(fields)) vector = elements[place_in_record(field)];
+      return fields;
+    }
+    for (auto [start, chunk] : zip_equal(window_.chunks(), chunks)) {
       for (auto [field, sofar] : enumerate(fields)) {
         SmallVector<int> picks(width_, PoisonMaskElem);
         for_owners(start, field, [&](int place, int lane) { picks[lane] = place; });
@@ -100,18 +120,48 @@ class WindowEmitter {
   }
 
   void store() {
-    for (const std::int64_t start : window_.chunks()) {
-      Value* chunk = nullptr;
-      for (auto [field, values] : enumerate(transfer_.stored)) {
-        SmallVector<int> picks(width_, PoisonMaskElem);
-        for_owners(start, field, [&](int place, int lane) { picks[place] = lane; });
-        chunk = merge(chunk, values, picks);
-      }
-      store_masked(address(start), chunk, chunk_mask(start));
+    Values chunks(window_.chunks().size(), nullptr);
+    if (window_.is_array_of_records()) {
+      Values elements(chunks.size(), PoisonValue::get(type_));
+      for (auto [field, vector] : enumerate(transfer_.stored))
+        elements[place_in_record(field)] = vector;
+      chunks = interleave(ir_, elements);
+    }
+    for (auto [start, chunk] : zip_equal(window_.chunks(), chunks)) {
+      store_masked(address(start), chunk ? chunk : merge_fields(start), chunk_mask(start));
     }
   }
 
  private:
+  size_t place_in_record(size_t field) const {
+    const std::int64_t lowest = std::ranges::min(transfer_.displacements);
+    return (transfer_.displacements[field] - lowest) / transfer_.field_bytes(builder_);
+  }
+
+  Value* load_chunk(std::int64_t start) {
+    if (transfer_.owns_surroundings) return transfer_.load(ir_, type_, address(start));
+    if (!is_all_true(transfer_.mask) || window_.last() - window_.first() + 1 < width_) {
+      return load_masked(address(start), chunk_mask(start));
+    }
+    // The gaps lie between elements of one object and can be read, but what follows the last
+    // cannot.
+    const auto excess =
+        static_cast<unsigned>(std::max<std::int64_t>(start + width_ - 1 - window_.last(), 0));
+    Value* chunk = transfer_.load(ir_, type_, address(start - excess));
+    if (excess == 0) return chunk;
+    return ir_.CreateShuffleVector(chunk, createSequentialMask(excess, width_ - excess, excess));
+  }
+
+  Value* merge_fields(std::int64_t start) {
+    Value* chunk = nullptr;
+    for (auto [field, values] : enumerate(transfer_.stored)) {
+      SmallVector<int> picks(width_, PoisonMaskElem);
+      for_owners(start, field, [&](int place, int lane) { picks[place] = lane; });
+      chunk = merge(chunk, values, picks);
+    }
+    return chunk;
+  }
+
   Value* address(std::int64_t element) {
     return ir_.CreatePtrAdd(pointer_, ir_.getInt64(window_.bytes_to(element)));
   }
@@ -221,8 +271,11 @@ bool fits_window(const GangBuilder& builder, const Transfer& transfer,
   const Window window(builder, transfer, offsets);
   const bool reads_all =
       !transfer.is_store() && (is_all_true(transfer.mask) || transfer.owns_surroundings);
-  return window.is_valid() && (reads_all || !window.has_shared_elements()) &&
-         window.chunks().size() <= max_chunks_per_field * transfer.displacements.size();
+  if (!window.is_valid() || (window.has_shared_elements() && !reads_all)) return false;
+  const size_t chunks = window.chunks().size();
+  const size_t fields = transfer.displacements.size();
+  if (window.is_array_of_records()) return chunks <= max_chunks * fields;
+  return chunks <= (chunks <= 2 * fields ? 2 * max_chunks : max_chunks);
 }
 
 Values transfer_window(GangBuilder& builder, const Transfer& transfer, Value* pointer,

@@ -15,6 +15,7 @@
 #include "compiler/targets/cpu/lower_atomics.hpp"
 #include "compiler/targets/cpu/machine.hpp"
 #include "compiler/targets/cpu/optimize.hpp"
+#include "compiler/targets/cpu/unroll_rows.hpp"
 #include "compiler/targets/cpu/wide_masks.hpp"
 #include "compiler/vectorize/canonical_form.hpp"
 #include "compiler/vectorize/narrow_addresses.hpp"
@@ -46,10 +47,14 @@ class Pipeline {
 
   Expected<KernelCode> run(Function& kernel) {
     machine_.adopt(module_);
-    const Mapping mapping = prepare(kernel);
+    Mapping mapping = choose_ids(kernel, fuse_groups(kernel, facts_), job_);
+    Function& body = make_body(kernel, mapping.ids, facts_, job_.sub_group_size());
+    optimize(body);
+    choose_axes(mapping, body, plan_, job_, machine_.unit());
+    if (plan_ != Plan::serial) prepare_for_lanes(body, mapping);
     dump_stage(module_, "prepared");
 
-    PlannedKernel planned = cut(kernel, mapping);
+    PlannedKernel planned = cut(body, mapping);
     if (planned.scratch_bytes > max_scratch_bytes) {
       return createStringError("the kernel's private memory comes to more than 1 GiB a work-group");
     }
@@ -70,32 +75,30 @@ class Pipeline {
   }
 
  private:
-  /// Leaves optimised scalar code with narrow addresses.
-  Mapping prepare(Function& kernel) {
-    const bool is_flat = fuse_groups(kernel, facts_);
-    if (!is_flat) spell_out_ids(kernel, facts_, job_.sub_group_size());
-    const bool widens = plan_ != Plan::serial;
+  void optimize(Function& body) {
     if (optimizes_) {
-      // Splitting first lets the optimiser drop unused components. SROA may make new vectors.
-      if (widens) split_vectors(kernel, passes_);
-      optimize_work_item(kernel, thorough_, passes_);
+      // Splitting first lets the optimiser drop unused components.
+      if (plan_ != Plan::serial) split_vectors(body, passes_);
+      optimize_work_item(body, thorough_, passes_);
     }
-    make_canonical(kernel, passes_);
-    if (widens) {
-      split_vectors(kernel, passes_);
-      expand_compound_operations(kernel);
-      narrow_addresses(kernel, facts_.small_buffers);
-      passes_.run(kernel, "early-cse,adce");
-    }
-    return choose_ids(kernel, is_flat, job_);
+    make_canonical(body, passes_);
   }
 
-  PlannedKernel cut(Function& kernel, const Mapping& mapping) {
-    PlannedKernel planned{.mapping = mapping, .debug_scope = kernel.getSubprogram()};
-    Function& body = make_body(kernel, mapping.ids, facts_);
-    make_canonical(body, passes_);
-    choose_axes(planned.mapping, body, plan_, job_, machine_.unit());
+  /// Leaves scalar code with narrow addresses, which InstCombine must not see again.
+  void prepare_for_lanes(Function& body, const Mapping& mapping) {
+    // SROA may have made new vectors.
+    split_vectors(body, passes_);
+    if (thorough_ && unroll_row_walks(body, mapping.axes, mapping.width, passes_)) {
+      passes_.run(body, "simplifycfg");
+      make_canonical(body, passes_);
+    }
+    expand_compound_operations(body);
+    narrow_addresses(body, facts_.small_buffers);
+    passes_.run(body, "early-cse,adce");
+  }
 
+  PlannedKernel cut(Function& body, const Mapping& mapping) {
+    PlannedKernel planned{.mapping = mapping, .debug_scope = body.getSubprogram()};
     const bool barriers = has_barriers(body);
     const Slots slots = slots_for(planned.mapping, plan_, barriers);
     Layout scratch;
@@ -149,9 +152,8 @@ class Pipeline {
 
     PlannedRegion region{&code, choose_gang(code, mapping, plan_, machine_.unit()), thorough_};
     if (thorough_) {
-      const unsigned ids =
-          1U << mapping.axes.lanes | (region.gang.rows > 1 ? 1U << mapping.axes.rows : 0);
-      region.interior = make_interior(code, ids, mapping.ids == Ids::global, passes_);
+      region.interior =
+          make_interior(code, mapping.axes, region.gang, mapping.ids == Ids::global, passes_);
       if (region.interior) make_canonical(*region.interior->code, passes_);
     }
     remark_on(region.gang, mapping);

@@ -141,12 +141,17 @@ class ItemLoops {
     const auto id = [&](unsigned dimension) -> auto& {
       return arguments[id_parameter(*region_.code, dimension)->getArgNo()];
     };
-    id(axes_.lanes) = {builder_.CreateAdd(origin_, lane)};
-    id(axes_.planes) = {plane_};
-    id(axes_.rows) = {builder_.CreateNUWAdd(range_.begin[axes_.rows], row)};
+    const auto narrow = [&](Value* value) {
+      return builder_.CreateTrunc(value, id_parameter(*region_.code, 0)->getType());
+    };
+    id(axes_.lanes) = {narrow(builder_.CreateAdd(origin_, lane))};
+    id(axes_.planes) = {narrow(plane_)};
+    Value* first_row = narrow(builder_.CreateNUWAdd(range_.begin[axes_.rows], row));
+    id(axes_.rows) = {first_row};
     for (unsigned more = 1; more < rows; ++more) {
       id(axes_.rows)
-          .push_back(builder_.CreateNUWAdd(id(axes_.rows).front(), builder_.getInt64(more)));
+          .push_back(
+              builder_.CreateNUWAdd(first_row, ConstantInt::get(first_row->getType(), more)));
     }
     return arguments;
   }

@@ -1,6 +1,7 @@
 #include "compiler/targets/cpu/plan.hpp"
 
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "compiler/analysis/addresses.hpp"
@@ -35,7 +36,7 @@ std::uint64_t memory_cost(Function& body, unsigned dimension, unsigned width) {
   std::uint64_t cost = 0;
   for (Instruction& access : instructions(body)) {
     const Use* pointer = accessed_pointer(access);
-    if (!pointer || isa<AllocaInst>(decompose_address(*pointer).root)) continue;
+    if (!pointer || isa<AllocaInst>(getUnderlyingObject(*pointer))) continue;
     const auto stride = strides.of(*pointer);
     const unsigned depth = std::min(shapes.tree().loops().getLoopDepth(access.getParent()), 4U);
     cost += std::uint64_t{stride && std::abs(*stride) <= 64 ? 1U : 8U} << (3 * depth);
@@ -65,9 +66,7 @@ std::vector<Plan> candidate_plans(const Function& kernel, const Job& job) {
 
   std::vector<Plan> plans{Plan::balanced};
   if (job.variant.facts.global_size[1] != 1) plans.push_back(Plan::reshaped);
-  plans.push_back(Plan::doubled);
-  plans.push_back(Plan::one_vector);
-  plans.push_back(Plan::serial);
+  plans.insert(plans.end(), {Plan::serial, Plan::one_vector, Plan::doubled});
   return plans;
 }
 
