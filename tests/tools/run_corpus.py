@@ -34,9 +34,8 @@ def main(path, *names):
     options = ["-w", "-I", str(path.parent), f"-cl-std={standard}"]
     program = cl.Program(context, path.read_text()).build(options)
     queue = cl.CommandQueue(context)
-    for kernel in program.all_kernels():
-        if not names or kernel.function_name in names:
-            launch(queue, kernel)
+    for name in names or program.kernel_names.split(";"):
+        launch(queue, cl.Kernel(program, name))
 
 
 if __name__ == "__main__":

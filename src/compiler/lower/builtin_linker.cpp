@@ -25,6 +25,8 @@ BuiltinLinker::BuiltinLinker(Module& program, const Target& target) : program_(p
 }
 
 Error BuiltinLinker::define(Function& declaration) {
+  // Without debug information of its own, an inlined body takes the line of its call.
+  declaration.setSubprogram(nullptr);
   if (Function* helper = helpers_.lookup(&declaration)) return move_body(*helper, declaration);
 
   const StringRef symbol = declaration.getName();

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/ValueHandle.h>
 
 #include "compiler/ir/instructions.hpp"
 #include "compiler/sanitize/branches.hpp"
@@ -17,10 +18,11 @@ using namespace llvm;
 /// One range of memory that an instruction touches.
 struct Access {
   SiteKind kind;
-  Value* pointer;
-  Value* size;
+  // Guarding a load replaces it, and these may be loads.
+  WeakTrackingVH pointer;
+  WeakTrackingVH size;
   Align alignment;
-  Value* written = nullptr;  ///< The value of a plain store.
+  WeakTrackingVH written{};  ///< The value of a plain store.
 };
 
 /// Clang assigns to a vector's components by loading the vector and storing it back.
@@ -36,6 +38,7 @@ bool is_only_stored_back(const LoadInst& load) {
 }
 
 SiteKind kind_of(const LoadInst& load) {
+  if (is_only_stored_back(load)) return SiteKind::blind_read;
   // Programs read what they are about to compare and exchange through a volatile pointer.
   if (!load.isSimple()) return SiteKind::atomic_read;
   const bool picks_components =
@@ -49,8 +52,7 @@ SmallVector<Access, 2> accesses_of(Instruction& instruction) {
                             instruction.getDataLayout().getTypeStoreSize(value->getType()));
   };
   if (auto* load = dyn_cast<LoadInst>(&instruction)) {
-    const SiteKind kind = is_only_stored_back(*load) ? SiteKind::blind_read : kind_of(*load);
-    return {{kind, load->getPointerOperand(), size_of(load), load->getAlign()}};
+    return {{kind_of(*load), load->getPointerOperand(), size_of(load), load->getAlign()}};
   }
   if (auto* store = dyn_cast<StoreInst>(&instruction)) {
     Value* value = store->getValueOperand();
@@ -105,7 +107,7 @@ class AccessChecks {
   AccessChecks(Function& kernel, const KernelSignature& signature, Hooks& hooks)
       : hooks_(hooks), origins_(kernel, signature, hooks), builder_(kernel.getContext()) {}
 
-  void check(Instruction& instruction) {
+  void check(Instruction& instruction, ArrayRef<Access> accesses) {
     current_ = &instruction;
     builder_.SetInsertPoint(&instruction);
     if (marker_of(instruction) == Marker::image_access) {
@@ -113,7 +115,7 @@ class AccessChecks {
       return;
     }
     Value* is_valid = builder_.getTrue();
-    for (const Access& access : accesses_of(instruction)) {
+    for (const Access& access : accesses) {
       is_valid = builder_.CreateAnd(check(access), is_valid);
     }
     if (!is_true(is_valid)) run_only_if(instruction, is_valid);
@@ -170,7 +172,7 @@ class AccessChecks {
 
   /// An index may leave a row or a member and still be inside the object.
   Value* check_indices(const Access& access, const Origin& origin, Value* is_valid) {
-    auto* step = dyn_cast<GEPOperator>(access.pointer);
+    auto* step = dyn_cast<GEPOperator>(&*access.pointer);
     for (; step && starts_at_zero(*step); step = dyn_cast<GEPOperator>(step->getPointerOperand())) {
       Type* outer = nullptr;
       for (auto level = gep_type_begin(step); level != gep_type_end(step); ++level) {
@@ -259,8 +261,11 @@ SmallVector<Instruction*> accesses_to_check(Function& kernel) {
 void check_accesses(ArrayRef<Instruction*> accesses, Function& kernel,
                     const KernelSignature& signature, Hooks& hooks) {
   AccessChecks checks(kernel, signature, hooks);
+  // A load's kind depends on its users, so all are described before any is guarded.
+  std::vector<SmallVector<Access, 2>> ranges;
+  for (Instruction* access : accesses) ranges.push_back(accesses_of(*access));
   // Backwards, so that splitting a long block moves each instruction once.
-  for (Instruction* access : reverse(accesses)) checks.check(*access);
+  for (size_t index = accesses.size(); index-- > 0;) checks.check(*accesses[index], ranges[index]);
 }
 
 }  // namespace weft

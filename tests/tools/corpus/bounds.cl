@@ -124,7 +124,8 @@ KERNEL(misaligned_constant) {
 
 KERNEL(misaligned_private) {
   int own[2] = {GID, GID};
-  out[GID] = *(int*)((char*)own + one);  // FAULT misaligned
+  int* between = (int*)((char*)own + one);
+  out[GID] = *between;  // FAULT misaligned
 }
 
 KERNEL(write_to_a_read_only_buffer) {
