@@ -21,11 +21,15 @@ namespace {
 constexpr std::uint64_t share_divisor = 4;
 constexpr std::uint64_t burst_nanoseconds = 4'000'000'000;
 
+/// The budget is charged only when a task ends, so a long queue could overspend it.
+constexpr std::size_t most_waiting = 4;
+
 class Queue {
  public:
   void submit(std::function<void()> task) {
     const std::lock_guard lock(mutex_);
     tasks_.push_back(std::move(task));
+    ++waiting_;
     if (!is_busy_) {
       is_busy_ = start_thread();
     }
@@ -33,7 +37,8 @@ class Queue {
 
   bool is_busy() const { return is_busy_; }
   bool has_budget() const {
-    return repaid_at_ < nanoseconds_now() + burst_nanoseconds * (share_divisor - 1);
+    return waiting_ < most_waiting &&
+           repaid_at_ < nanoseconds_now() + burst_nanoseconds * (share_divisor - 1);
   }
 
   std::mutex& mutex() { return mutex_; }
@@ -69,6 +74,7 @@ class Queue {
     }
     std::function<void()> task = std::move(tasks_.front());
     tasks_.pop_front();
+    --waiting_;
     return task;
   }
 
@@ -86,6 +92,7 @@ class Queue {
 
   std::mutex mutex_;
   std::deque<std::function<void()>> tasks_;
+  std::atomic<std::size_t> waiting_ = 0;
   std::atomic<bool> is_busy_ = false;
   /// When the tasks so far will have been no more than their share.
   std::atomic<std::uint64_t> repaid_at_ = 0;

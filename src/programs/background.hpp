@@ -11,7 +11,7 @@ void submit(std::function<void()> task);
 /// Whether a task is running, and may be taking a core from a kernel.
 bool is_busy();
 
-/// False while tasks have had more than their share of the time.
+/// False while tasks have had more than their share of the time, or several are waiting.
 bool has_budget();
 
 }  // namespace weft::background

@@ -2,6 +2,7 @@
 #include "programs/code_supply.hpp"
 
 #include <algorithm>
+#include <cinttypes>
 
 #include "contract/opencl.hpp"
 #include "contract/wire.hpp"
@@ -30,7 +31,7 @@ void note(const char* step, const KernelSignature& kernel, const Variant& varian
           std::uint64_t start) {
   const std::uint64_t end = nanoseconds_now();
   const std::string text = step + (" kernel " + kernel.name + " (" + name_of(variant) + ")");
-  log(LogLevel::info, "%s in %.1f ms", text.c_str(), static_cast<double>(end - start) / 1e6);
+  log(LogLevel::info, "%s in %" PRIu64 " ms", text.c_str(), (end - start) / 1'000'000);
   if (timeline::is_on()) {
     timeline::write({.kind = timeline::Kind::build, .begin = start, .end = end}, text);
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
@@ -22,7 +23,7 @@ struct Choice {
   // For Executable::report.
   KernelVariants* kernel = nullptr;
   std::array<Timings*, 2> timings{};
-  double work_items = 0;
+  std::uint64_t work_items = 0;
 
   /// Whether the device should time this launch and call Executable::report.
   bool wants_timing() const { return kernel != nullptr; }

@@ -162,9 +162,9 @@ std::uint64_t shape_of(const KernelSignature& kernel, const LaunchDescription& l
   return shape;
 }
 
-double work_items_of(const LaunchDescription& launch) {
+std::uint64_t work_items_of(const LaunchDescription& launch) {
   const auto& [x, y, z] = launch.block.global_size;
-  return std::max(1.0, static_cast<double>(x) * static_cast<double>(y) * static_cast<double>(z));
+  return x * y * z;
 }
 
 }  // namespace weft

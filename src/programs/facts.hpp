@@ -25,6 +25,6 @@ void weaken(LaunchFacts& facts, const KernelSignature& kernel, const LaunchDescr
 /// The same for launches whose sizes and integer arguments are.
 std::uint64_t shape_of(const KernelSignature& kernel, const LaunchDescription& launch);
 
-double work_items_of(const LaunchDescription& launch);
+std::uint64_t work_items_of(const LaunchDescription& launch);
 
 }  // namespace weft

@@ -1,38 +1,34 @@
-// How long some launches took.
+// How long some launches took. It is all in integers, because it runs on the application's threads,
+// whose floating-point flags and traps are the application's.
 #pragma once
 
-#include <algorithm>
 #include <chrono>
-#include <cmath>
 #include <cstdint>
-#include <limits>
 
 namespace weft {
+
+/// A time on a scale where doubling adds 256, so that 1% is about 4.
+using Cost = std::int64_t;
 
 struct Timings {
   std::uint64_t launches = 0;  ///< Timed or not, and finished or not.
   std::uint64_t samples = 0;
-  std::chrono::nanoseconds total{};  ///< Of the samples.
-  // Of the samples' nanoseconds for each work-item.
-  double least = std::numeric_limits<double>::infinity();
-  double sum_of_logarithms = 0;
+  // Of the samples.
+  std::chrono::nanoseconds total{};
+  std::chrono::nanoseconds least = std::chrono::nanoseconds::max();
+  Cost total_cost_per_item = 0;
 
-  void add(std::chrono::nanoseconds time, double work_items) {
-    const double each = static_cast<double>(std::max<std::int64_t>(time.count(), 1)) / work_items;
-    ++samples;
-    total += time;
-    least = std::min(least, each);
-    sum_of_logarithms += std::log(each);
-  }
+  void add(std::chrono::nanoseconds time, std::uint64_t work_items);
 
   /// Whether all the launches together, judging by the samples, took this long.
   bool reach(std::chrono::nanoseconds time) const {
-    return samples != 0 && total / samples * launches >= time;
+    return samples != 0 && mean() * launches >= time;
   }
 
-  double geometric_mean() const {
-    return std::exp(sum_of_logarithms / static_cast<double>(samples));
-  }
+  // These need a sample.
+  std::chrono::nanoseconds mean() const { return total / samples; }
+  Cost least_cost() const;
+  Cost mean_cost_per_item() const;
 };
 
 }  // namespace weft

@@ -18,20 +18,26 @@ struct Rules {
   /// or either of these.
   std::uint64_t most_samples;
   std::chrono::nanoseconds most_time;
-  /// The share of the champion's time that a challenger must get below.
-  double margin;
+  /// What a challenger must save.
+  Cost margin;
 };
 
 /// Like launches differ only by noise, which only ever adds, so the least time is the truest.
-constexpr Rules exact_rules{5, 3ms, 100, 30ms, 0.98};
+constexpr Rules exact_rules{5, 3ms, 100, 30ms, 7};
 
 /// Unlike launches are compared by their mean time for each work-item, which says less.
-constexpr Rules general_rules{24, 6ms, 200, 500ms, 0.9};
+constexpr Rules general_rules{24, 6ms, 200, 500ms, 39};
 
 /// A device may have many launches queued before it reports the first.
 constexpr std::uint64_t most_reports_due = 64;
 
 const Rules& rules_for(bool is_exact) { return is_exact ? exact_rules : general_rules; }
+
+std::string describe(const Tournament::Contender& contender) {
+  const Timings& timings = contender.timings;
+  return name_of(contender.loaded.variant) + " (least " + std::to_string(timings.least.count()) +
+         " ns, mean " + std::to_string(timings.mean().count()) + " ns)";
+}
 
 }  // namespace
 
@@ -97,16 +103,16 @@ bool Tournament::has_enough(const Timings& timings) const {
          timings.samples >= rules.most_samples || timings.total >= rules.most_time;
 }
 
-double Tournament::score(const Timings& timings) const {
-  return is_exact_ ? timings.least : timings.geometric_mean();
+Cost Tournament::cost(const Timings& timings) const {
+  return is_exact_ ? timings.least_cost() : timings.mean_cost_per_item();
 }
 
 void Tournament::end_duel() {
-  const double share = score(challenger_->timings) / score(champion_->timings);
-  log(LogLevel::debug, "%s takes %.2f of the time of %s, whose launches average %.1Lf us",
-      name_of(challenger_->loaded.variant).c_str(), share, name_of(champion().variant).c_str(),
-      champion_->timings.total / champion_->timings.samples / 1.0us);
-  if (share < rules_for(is_exact_).margin) {
+  if (logs(LogLevel::debug)) {
+    log(LogLevel::debug, "%s against %s", describe(*challenger_).c_str(),
+        describe(*champion_).c_str());
+  }
+  if (cost(challenger_->timings) + rules_for(is_exact_).margin <= cost(champion_->timings)) {
     champion_ = challenger_;
   }
   next_round();

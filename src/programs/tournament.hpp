@@ -48,7 +48,7 @@ class Tournament {
 
  private:
   bool has_enough(const Timings& timings) const;
-  double score(const Timings& timings) const;
+  Cost cost(const Timings& timings) const;
   void end_duel();
   void next_round();
 
