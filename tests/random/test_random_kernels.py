@@ -39,7 +39,7 @@ def test_earlier_find_stays_fixed(variants, path):
     found_on = path.read_text().partition("\n")[0]
     case = Case.load(path)
     for variant in variants:
-        if variant.name in found_on or variant is variants[1]:
+        if f" {variant.name}:" in found_on or variant is variants[1]:
             assert variant.check(case) is None, variant.name
 
 

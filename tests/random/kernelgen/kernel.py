@@ -65,7 +65,7 @@ class Kernel:
         parameters = [array.declaration() for array in arrays if array.is_argument]
         parameters += [f"{v.type} {v}" for v in variables if v.name in self.scalars]
         declarations = [array.declaration() for array in arrays if not array.is_argument]
-        declarations += [f"{v.type} {v} = 0;" for v in variables if v.name not in self.scalars]
+        declarations += [v.declaration() for v in variables if v.name not in self.scalars]
         body = indented(*declarations, *self.body.statements)
         return f"{self._preamble()}kernel void k({', '.join(parameters)}) {{\n{body}}}\n"
 

@@ -6,14 +6,13 @@ from kernelgen.scope import Ids, Level, Number, Scope
 from kernelgen.storage import BUFFER_LENGTH, EXCHANGE, Array
 from kernelgen.types import CHAR, INT, UCHAR, UINT, USHORT
 
-# How many elements of each output belong to one work-item.
-SLOTS = 4
-
 
 class IndexMaker:
     def __init__(self, dice: Dice, ids: Ids) -> None:
         self.dice = dice
         self.ids = ids
+        # How many elements of each output belong to one work-item.
+        self.slots = dice.pick(n for n in (2, 4, 4, 8, 16) if n * ids.items.most <= BUFFER_LENGTH)
         self._layouts: dict[Array, str] = {}
 
     def number(self, scope: Scope, level: Level) -> Number:
@@ -94,15 +93,15 @@ class IndexMaker:
         return self._layout(output) == "interleaved"
 
     def own(self, output: Array, slot: Expression) -> Expression:
-        """An element that no other work-item touches. `slot` is below SLOTS."""
+        """An element that no other work-item touches. `slot` is below self.slots."""
         item, items = self.ids.item.value, self.ids.items.value
         match self._layout(output):
             case "interleaved":
-                return apply("+", apply("*", item, SLOTS), slot)
+                return apply("+", apply("*", item, self.slots), slot)
             case "reversed":
                 item = apply("-", apply("-", items, 1), item)
             case "butterfly":
-                item, items = apply("^", item, 5), Constant(item.type, BUFFER_LENGTH // SLOTS)
+                item, items = apply("^", item, 5), Constant(item.type, BUFFER_LENGTH // self.slots)
         return apply("+", apply("*", items, slot), item)
 
     def in_tile(self, tile: Array, local: Expression) -> Expression:

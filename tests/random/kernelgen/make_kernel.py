@@ -2,23 +2,23 @@
 
 import itertools
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from kernelgen.case import Case
 from kernelgen.dice import Dice
 from kernelgen.expressions import Constant, Expression, Query, apply, convert
 from kernelgen.kernel import Kernel
-from kernelgen.make_indexes import SLOTS, IndexMaker
+from kernelgen.make_indexes import IndexMaker
 from kernelgen.make_statements import StatementMaker
 from kernelgen.make_values import ValueMaker, as_uint
-from kernelgen.places import Element, Swizzle, Variable
+from kernelgen.places import Element, Pointer, Swizzle, Variable
 from kernelgen.ranges import Range
 from kernelgen.scope import Ids, Level, Number, Scope
 from kernelgen.statements import Assign, Block, If, Jump, Loop, Statement, block
-from kernelgen.storage import BUFFER_LENGTH, EXCHANGE, RESULTS, TILES, Array
+from kernelgen.storage import EXCHANGE, INPUTS, RESULTS, TILES, Array
 from kernelgen.types import DTYPES, FLOAT, INT, LONG, UCHAR, UINT, ULONG, Type, Undefined
 
-MAX_ITEMS = BUFFER_LENGTH // SLOTS
+MAX_ITEMS = 1024
 ROW_LENGTHS = [1, 2, 3, 4, 7, 8, 8, 15, 16, 16, 17, 24, 32, 32, 33, 64, 64, 100, 128, 256]
 OFFSETS = [0, 1, 3, 16, 1000, 2**31 - 21, 2**32 - 21, 2**40 + 1]
 
@@ -125,8 +125,11 @@ def make_private_arrays(dice: Dice) -> tuple[Array, ...]:
 
 
 def first_values(values: ValueMaker, scope: Scope) -> Block:
-    bare = replace(scope, variables=(), private=(), tiles=())
+    bare = replace(scope, variables=(), private=(), pointers=(), tiles=())
     made = [Assign(v, values.value(v.type, bare, level, 1)) for v, level in scope.variables]
+    for pointer in scope.pointers:
+        start = values.indexes.below(MAX_ITEMS, bare, values.dice.pick([Level.GROUP, Level.ITEM]))
+        made.append(Assign(pointer, convert(LONG, apply("+", start, 1500))))
     for tile in scope.tiles:
         assert tile.type and values.indexes.ids.local
         own = Element(tile.type, tile, values.indexes.in_tile(tile, values.indexes.ids.local.value))
@@ -172,40 +175,56 @@ def make_body(maker: StatementMaker, scope: Scope, limit: Expression) -> Block:
     return block(*parts, publish(maker.ids, scope))
 
 
-def attempt(dice: Dice) -> Kernel:
-    style = dice.choices(["flat", "ids", "barriers", "sub_groups", "all"], [8, 2, 6, 2, 1])[0]
-    collectives = {"sub_groups": {"sub_group"}, "all": {"sub_group", "work_group"}}.get(
-        style, set()
+@dataclass(frozen=True)
+class Style:
+    sees_groups: bool = True
+    has_tiles: bool = False
+    collectives: frozenset[str] = frozenset()  # The scopes that they may have.
+
+
+STYLES = {
+    Style(sees_groups=False): 8,
+    Style(): 2,
+    Style(has_tiles=True): 6,
+    Style(collectives=frozenset({"sub_group"})): 2,
+    Style(has_tiles=True, collectives=frozenset({"sub_group", "work_group"})): 1,
+}
+
+
+def make_scope(dice: Dice, style: Style, types: list[Type], numbers: list[Number]) -> Scope:
+    if style.collectives:
+        lane = Number(Query(UINT, "get_sub_group_local_id()"), Level.ITEM, 31)
+        sub_group = Number(Query(UINT, "get_sub_group_id()"), Level.SUB_GROUP, MAX_ITEMS // 4)
+        numbers = [*numbers, lane, sub_group]
+    tiles = dice.sample([*TILES, EXCHANGE], dice.pick([1, 1, 2])) if style.has_tiles else []
+    pointed_to = dice.pick(array for array in INPUTS if array.type in types)
+    return Scope(
+        make_variables(dice, types),
+        tuple(numbers),
+        make_private_arrays(dice),
+        pointers=(Pointer(LONG, "cursor", pointed_to),) if dice.chance(0.3) else (),
+        tiles=tuple(tiles),
     )
-    modern = bool(collectives) or dice.chance(0.4)
-    launch = make_range(dice, style != "flat", modern)
-    id_maker = IdMaker(dice, launch, style != "flat")
+
+
+def attempt(dice: Dice) -> Kernel:
+    style = dice.choices(list(STYLES), list(STYLES.values()))[0]
+    modern = bool(style.collectives) or dice.chance(0.4)
+    launch = make_range(dice, style.sees_groups, modern)
+    id_maker = IdMaker(dice, launch, style.sees_groups)
     ids = id_maker.make()
 
-    scalars = {
-        "stride": dice.pick([0, 1, 1, 2, 3]),
-        "limit": dice.randint(launch.count // 2, launch.count),
-    }
+    count = launch.count
+    scalars = {"stride": dice.pick([0, 1, 1, 2, 3]), "limit": dice.randint(count // 2, count)}
     stride, limit = (Variable(dice.pick([INT, UINT]), name) for name in scalars)
-    numbers = [*id_maker.numbers, ids.item, Number(stride, Level.LAUNCH, 3)]
-    numbers.append(Number(limit, Level.LAUNCH, launch.count))
-    if collectives:
-        numbers.append(Number(Query(UINT, "get_sub_group_local_id()"), Level.ITEM, 31))
-        numbers.append(Number(Query(UINT, "get_sub_group_id()"), Level.SUB_GROUP, MAX_ITEMS // 4))
+    arguments = Number(stride, Level.LAUNCH, 3), Number(limit, Level.LAUNCH, count)
 
     types = [UINT, *map(Type, dice.sample(list(DTYPES), dice.pick([0, 1, 2, 4])))]
-    tiles = (
-        dice.sample([*TILES, EXCHANGE], dice.pick([1, 1, 2]))
-        if style in ("barriers", "all")
-        else []
-    )
-    scope = Scope(
-        make_variables(dice, types), tuple(numbers), make_private_arrays(dice), tiles=tuple(tiles)
-    )
+    scope = make_scope(dice, style, types, [*id_maker.numbers, ids.item, *arguments])
     values = ValueMaker(dice, IndexMaker(dice, ids), types, generic=modern)
-    maker = StatementMaker(values, dice.pick([3, 6, 10, 16, 24]), collectives)
+    maker = StatementMaker(values, dice.pick([3, 6, 10, 16, 24]), style.collectives)
     body = block(*id_maker.statements, make_body(maker, scope, limit))
-    sub_group_size = dice.pick([4, 8, 8, 16, 16, 32]) if collectives else 0
+    sub_group_size = dice.pick([4, 8, 8, 16, 16, 32]) if style.collectives else 0
     return Kernel(body, launch, scalars, sub_group_size, "-w -cl-std=CL3.0" if modern else "-w")
 
 

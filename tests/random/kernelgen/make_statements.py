@@ -9,6 +9,7 @@ from kernelgen.make_values import ValueMaker, as_uint, combine
 from kernelgen.places import Element, Place, Variable
 from kernelgen.scope import Level, Number, Scope
 from kernelgen.statements import (
+    Advance,
     Assign,
     Block,
     CopyRecord,
@@ -26,7 +27,10 @@ from kernelgen.storage import (
     COUNTERS,
     EXCHANGE,
     IN_RECORDS,
+    INPUTS,
+    LEADERS,
     OUT_RECORDS,
+    OUTPUTS,
     RESULTS,
     WIDE_COUNTERS,
 )
@@ -37,7 +41,7 @@ TICKET_TOTAL = Element(UINT, COUNTERS, Constant(INT, BUFFER_LENGTH - 1))
 
 
 class StatementMaker:
-    def __init__(self, values: ValueMaker, budget: int, collectives: set[str]) -> None:
+    def __init__(self, values: ValueMaker, budget: int, collectives: frozenset[str]) -> None:
         self.dice = values.dice
         self.values = values
         self.indexes = values.indexes
@@ -60,7 +64,7 @@ class StatementMaker:
             assignment=6, store=3, atomic=0.7, record_copy=0.3, jump=1.5 * bool(self._jumps(scope)),
             branch=4 * nests, loop=3 * nests, switch=0.8 * nests, labels=0.8 * nests,
             barrier=in_step, sharing=5 * writes_tiles, tree=writes_tiles, histogram=0.5 * in_step,
-            collective=4 * bool(scopes),
+            collective=4 * bool(scopes), advance=3 * bool(scope.pointers), run=1.5, leader=0.7,
         )  # fmt: skip
         made: Statement = getattr(self, f"_{kind}")(scope, max(depth - 1, 0))
         return made
@@ -83,6 +87,35 @@ class StatementMaker:
 
     def _store(self, scope: Scope, _: int) -> Statement:
         return self._update(self.values.memory_place(scope), scope, Level.ITEM)
+
+    def _advance(self, scope: Scope, _: int) -> Statement:
+        return Advance(self.dice.pick(scope.pointers), self.values.around_zero(scope))
+
+    def _run(self, scope: Scope, _: int) -> Statement:
+        """Accesses to neighbouring elements, as in stencils and records, which get merged."""
+        source = self.dice.pick(array for array in INPUTS if array.type in self.values.types)
+        target = self.dice.pick(array for array in OUTPUTS if array.type == source.type)
+        assert source.type
+        slots = self.indexes.slots
+        start = self.indexes.below(BUFFER_LENGTH - slots, scope, Level.ITEM)
+        made = []
+        for slot in self.dice.sample(range(slots), self.dice.pick([slots, 2, min(slots, 3)])):
+            value: Expression = Element(source.type, source, apply("+", start, slot))
+            own, other = (
+                Element(source.type, target, self.indexes.own(target, Constant(INT, each)))
+                for each in (slot, self.dice.randrange(slots))
+            )
+            made.append(Assign(own, combine("+", value, other) if self.dice.chance(0.2) else value))
+        return block(*made)
+
+    def _leader(self, scope: Scope, _: int) -> Statement:
+        """One work-item writes where all of its group, or of the launch, might have."""
+        if self.ids.local and self.ids.group:
+            index, is_leader = self.ids.group.value, apply("==", self.ids.local.value, 0)
+        else:
+            last = apply("-", self.ids.items.value, 1)
+            index, is_leader = Constant(INT, 0), apply(">=", self.ids.item.value, last)
+        return If(is_leader, block(self._update(Element(UINT, LEADERS, index), scope, Level.ITEM)))
 
     def _record_copy(self, scope: Scope, _: int) -> Statement:
         private = [array for array in scope.private if array.type is None]

@@ -11,9 +11,9 @@ from kernelgen.expressions import (
     apply,
     convert,
 )
-from kernelgen.make_indexes import SLOTS, IndexMaker
+from kernelgen.make_indexes import IndexMaker
 from kernelgen.operators import COMPARISONS
-from kernelgen.places import EitherElement, Element, Place, Swizzle, Variable
+from kernelgen.places import EitherElement, Element, Place, Pointee, Swizzle, Variable
 from kernelgen.scope import Level, Scope
 from kernelgen.storage import BUFFER_LENGTH, IN_RECORDS, INPUTS, OUTPUTS, RECORD_FIELDS, Array
 from kernelgen.types import DOUBLE, FLOAT, INT, UCHAR, UINT, ULONG, Type
@@ -128,6 +128,10 @@ class ValueMaker:
                 return self.indexes.below(limit, scope, level)
         return apply("%", self.value(UINT, scope, level, 0), limit)
 
+    def around_zero(self, scope: Scope) -> Expression:
+        level = self.dice.pick([Level.LAUNCH, Level.ITEM])
+        return apply("-", convert(INT, self.below(12, scope, level)), self.dice.pick([0, 4, 9]))
+
     def _leaf(self, type: Type, scope: Scope, level: Level) -> Expression:
         variables = [v for v, varies in scope.variables if varies <= level]
         fitting = [v for v in variables if v.type.width == type.width]
@@ -179,7 +183,12 @@ class ValueMaker:
             index = self.below(BUFFER_LENGTH // type.width, scope, level)
             uses_vload = type.width == 3 or self.dice.chance(0.5)
             return Element(array.type.times(type.width), array, index, uses_vload=uses_vload)
-        match self.dice.feature(plain=6, guarded=2, field=1):
+        pointers = scope.pointers if level == Level.ITEM else ()
+        match self.dice.feature(plain=6, guarded=2, field=1, pointee=4 * bool(pointers)):
+            case "pointee":
+                pointer = self.dice.pick(pointers)
+                assert pointer.array.type
+                return Pointee(pointer.array.type, pointer, self.around_zero(scope))
             case "guarded":
                 index, inside = self.indexes.straying(scope, level)
                 element = Element(array.type, array, index)
@@ -225,10 +234,10 @@ class ValueMaker:
                 index = self.indexes.in_tile(array, self.indexes.ids.local.value)
             case _:
                 array = self.dice.pick(a for a in OUTPUTS if a.type in self.types)
-                slot = Constant(INT, self.dice.randrange(SLOTS))
+                slot = Constant(INT, self.dice.randrange(self.indexes.slots))
                 fixed = self.dice.chance(0.8)
                 index = self.indexes.own(
-                    array, slot if fixed else self.below(SLOTS, scope, Level.ITEM)
+                    array, slot if fixed else self.below(self.indexes.slots, scope, Level.ITEM)
                 )
         assert array.type
         return Element(array.type, array, index)
@@ -245,7 +254,9 @@ class ValueMaker:
                     return EitherElement(element.type, condition, element, other)
             case "quad" if array in OUTPUTS and self.indexes.is_interleaved(array):
                 item = self.indexes.ids.item.value
-                return Element(element.type.times(SLOTS), array, item, "", self.dice.chance(0.5))
+                return Element(
+                    element.type.times(self.indexes.slots), array, item, "", self.dice.chance(0.5)
+                )
         return element
 
     def part_of(self, variable: Variable) -> Place:

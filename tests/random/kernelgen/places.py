@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kernelgen.expressions import Expression
-from kernelgen.machine import Machine
+from kernelgen.expressions import Expression, apply
+from kernelgen.machine import Machine, require
 from kernelgen.storage import Array
 from kernelgen.types import Mask, Values
 
@@ -29,6 +29,9 @@ class Variable(Place):
     def __str__(self) -> str:
         return self.name
 
+    def declaration(self) -> str:
+        return f"{self.type} {self.name} = 0;"
+
     def evaluate(self, machine: Machine, mask: Mask) -> Values:
         if self.name not in machine.variables:
             machine.variables[self.name] = self.type.zeros(machine.count)
@@ -36,6 +39,26 @@ class Variable(Place):
 
     def store(self, machine: Machine, mask: Mask, value: Values) -> None:
         machine.variables[self.name] = np.where(mask, value, self.evaluate(machine, mask))
+
+
+@dataclass(frozen=True)
+class Pointer(Variable):
+    """A pointer into an array. As an expression, it is its distance from the array's start."""
+
+    array: Array
+
+    def __str__(self) -> str:
+        return f"({self.name} - {self.array.name})"
+
+    def declaration(self) -> str:
+        return f"{self.array.qualifiers} {self.array.type}* {self.name} = {self.array.name};"
+
+    def assignment(self, value: Expression) -> str:
+        return f"{self.name} = {self.array.name} + {value}"
+
+    def store(self, machine: Machine, mask: Mask, value: Values) -> None:
+        require((value >= 0) & (value <= self.array.length), mask, "a pointer leaves its array")
+        super().store(machine, mask, value)
 
 
 @dataclass(frozen=True)
@@ -105,6 +128,19 @@ class Element(Place):
     def store(self, machine: Machine, mask: Mask, value: Values) -> None:
         memory, cells = self.locate(machine, mask, writes=True)
         memory[cells] = value[..., mask]
+
+
+@dataclass(frozen=True)
+class Pointee(Expression):
+    pointer: Pointer
+    offset: Expression
+
+    def __str__(self) -> str:
+        return f"{self.pointer.name}[{self.offset}]"
+
+    def evaluate(self, machine: Machine, mask: Mask) -> Values:
+        index = apply("+", self.pointer, self.offset)
+        return Element(self.type, self.pointer.array, index).evaluate(machine, mask)
 
 
 @dataclass(frozen=True)

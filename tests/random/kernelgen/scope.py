@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from kernelgen.expressions import Expression
-from kernelgen.places import Variable
+from kernelgen.places import Pointer, Variable
 from kernelgen.storage import Array
 
 
@@ -41,6 +41,7 @@ class Scope:
     variables: tuple[tuple[Variable, Level], ...]
     numbers: tuple[Number, ...]
     private: tuple[Array, ...]
+    pointers: tuple[Pointer, ...] = ()
     control: Level = Level.LAUNCH
     # Each jump that is in reach, and the finest control under which it may be taken.
     jumps: tuple[tuple[str, Level], ...] = ()

@@ -15,7 +15,7 @@ from kernelgen.statements import Assign, Block, Loop, Statement, block
 from kernelgen.types import Undefined
 
 # Fields that need a place, and would not take just any expression of the same type.
-PLACE_FIELDS = {"target", "counter", "vector", "cell", "total"}
+PLACE_FIELDS = {"target", "counter", "vector", "cell", "total", "pointer"}
 
 
 def inner_blocks(statement: Statement) -> Iterator[Block]:

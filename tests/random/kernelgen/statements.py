@@ -4,9 +4,9 @@ import textwrap
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from kernelgen.expressions import Expression
+from kernelgen.expressions import Expression, apply
 from kernelgen.machine import Machine
-from kernelgen.places import Element, Place, Variable
+from kernelgen.places import Element, Place, Pointer, Variable
 from kernelgen.storage import RECORD_FIELDS, Array
 from kernelgen.types import Mask
 
@@ -55,6 +55,18 @@ class Assign(Statement):
     def run(self, machine: Machine, mask: Mask) -> Mask:
         self.target.store(machine, mask, self.value.evaluate(machine, mask))
         return mask
+
+
+@dataclass(frozen=True)
+class Advance(Statement):
+    pointer: Pointer
+    distance: Expression
+
+    def __str__(self) -> str:
+        return f"{self.pointer.name} += {self.distance};"
+
+    def run(self, machine: Machine, mask: Mask) -> Mask:
+        return Assign(self.pointer, apply("+", self.pointer, self.distance)).run(machine, mask)
 
 
 @dataclass(frozen=True)

@@ -54,6 +54,7 @@ RESULTS = Array("results", UINT, "global")
 COUNTERS = Array("counters", UINT, "global")
 WIDE_COUNTERS = Array("wide_counters", ULONG, "global")
 TICKETS = Array("tickets", UINT, "global")
+LEADERS = Array("leaders", UINT, "global")
 EXCHANGE = Array("exchange", UINT, "global")
 
 TILES = [
@@ -67,7 +68,7 @@ BINS = Array("bins", UINT, "local", TILE_LENGTH, is_argument=False)
 ARGUMENTS = {
     array.name: array
     for array in [*INPUTS, *OUTPUTS, *TILES, IN_RECORDS, OUT_RECORDS, RESULTS, EXCHANGE]
-    + [COUNTERS, WIDE_COUNTERS, TICKETS]
+    + [COUNTERS, WIDE_COUNTERS, TICKETS, LEADERS]
 }
 
 

@@ -1,5 +1,6 @@
 """The variants of a kernel that Weft can be made to use, and processes that try cases on them."""
 
+import itertools
 import os
 import pickle
 import re
@@ -18,23 +19,30 @@ from kernelgen.storage import ARGUMENTS, first_contents
 from kernelgen.types import Values
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
-PLANS = 4
+PLANS = 5
 PATIENCE_SECONDS = 60
 FLAGS_NEEDED = {"sse4": "sse4_2", "avx2": "avx2", "avx512": "avx512vl", "neon": "asimd"}
 
 
 def cpu_variants() -> list[str]:
-    """Names such as avx2-quick and avx2-tuned1. The first is width 1."""
+    """Names such as avx2-quick, avx2-tuned1 and avx2-tuned1-none. The first is width 1."""
     flags = Path("/proc/cpuinfo").read_text().split()
     sets = [name for name, flag in FLAGS_NEEDED.items() if flag in flags][::-1]
     tiers = ["quick", *(f"tuned{plan}" for plan in range(PLANS))]
-    return [f"{sets[0]}-scalar", *(f"{name}-{tier}" for name in sets for tier in tiers)]
+    names = [f"{sets[0]}-scalar", *(f"{name}-{tier}" for name in sets for tier in tiers)]
+    # A kernel that is launched in many ways gets variants that know less about each launch.
+    less_informed = ["quick-flags", "quick-none", "tuned0-flags", "tuned1-none", "tuned2-flags"]
+    return names + [f"{name}-{rest}" for name, rest in zip(itertools.cycle(sets), less_informed)]
 
 
 def settings_of(variant: str) -> dict[str, str]:
-    target, tier = variant.split("-")
-    settings = {"WEFT_TIER": tier.rstrip("0123456789"), "WEFT_PLAN": re.sub(r"\D", "", tier)}
-    return settings if target == "gpu" else {**settings, "WEFT_ISA": target}
+    target, tier, facts = [*variant.split("-"), "all"][:3]
+    return {
+        "WEFT_ISA": "" if target == "gpu" else target,
+        "WEFT_TIER": tier.rstrip("0123456789"),
+        "WEFT_PLAN": re.sub(r"\D", "", tier),
+        "WEFT_FACTS": facts,
+    }
 
 
 @dataclass(frozen=True)
