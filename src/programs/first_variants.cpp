@@ -24,6 +24,23 @@ std::optional<Tier> forced_tier(const Module& module) {
   return name == "tuned" ? std::optional(Tier::tuned) : std::nullopt;
 }
 
+/// WEFT_FACTS lets tests reach the general variants that real programs get only in time.
+LaunchFacts allowed_facts(const KernelSignature& kernel, const LaunchDescription& launch,
+                          bool is_tuned) {
+  const std::string_view allowed = setting(Setting::facts);
+  if (allowed == "none") {
+    return {};
+  }
+  LaunchFacts cheap = cheap_facts(kernel, launch);
+  LaunchFacts facts = is_tuned ? all_facts(kernel, launch) : cheap;
+  if (allowed == "flags") {
+    facts.local_size = {};
+    facts.global_size = cheap.global_size;
+    facts.known = std::move(cheap.known);
+  }
+  return facts;
+}
+
 }  // namespace
 
 FirstVariants::FirstVariants(const CodeSupply& supply)
@@ -48,8 +65,7 @@ LoadedVariant FirstVariants::make_for(const LaunchDescription& launch) {
 
 LaunchFacts FirstVariants::facts_for(const LaunchDescription& launch) {
   const KernelSignature& kernel = supply_.signature();
-  LaunchFacts own =
-      forced_tier_ == Tier::tuned ? all_facts(kernel, launch) : cheap_facts(kernel, launch);
+  LaunchFacts own = allowed_facts(kernel, launch, forced_tier_ == Tier::tuned);
   if (++count_ == 1) {
     common_ = own;
   }

@@ -103,6 +103,12 @@ def test_ever_changing_launches_are_right_and_get_few_variants(tmp_path, tier):
     assert all(variant.startswith(tier) for variant in variants)
 
 
+def test_a_variant_with_no_facts_serves_every_launch(tmp_path):
+    settings = {"WEFT_TIER": "tuned", "WEFT_FACTS": "none"}
+    _, log = logged(launch_in_many_ways, folder=tmp_path, settings=settings)
+    assert compiled_variants(log) == ["tuned plan 0"]
+
+
 def test_a_plan_can_be_forced(tmp_path):
     settings = {"WEFT_TIER": "tuned", "WEFT_PLAN": 1}
     _, log = logged(run_once, 7, folder=tmp_path, settings=settings)
