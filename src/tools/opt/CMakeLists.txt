@@ -1,3 +1,3 @@
 # For tests and for work on the compiler; it is not installed.
-add_executable(weft-opt main.cpp passes.cpp)
+add_executable(weft-opt cpu_passes.cpp main.cpp passes.cpp)
 target_link_libraries(weft-opt PRIVATE weft_compiler)

@@ -17,6 +17,14 @@
 #include "compiler/lower/range_facts.hpp"
 #include "compiler/lower/remove_unreachable.hpp"
 #include "compiler/lower/struct_arguments.hpp"
+#include "compiler/regions/split_inductions.hpp"
+#include "compiler/targets/cpu/lower_atomics.hpp"
+#include "compiler/targets/cpu/unroll.hpp"
+#include "compiler/targets/cpu/wide_masks.hpp"
+#include "compiler/vectorize/canonical_form.hpp"
+#include "compiler/vectorize/narrow_addresses.hpp"
+#include "compiler/vectorize/scalarize.hpp"
+#include "tools/opt/cpu_passes.hpp"
 
 namespace weft {
 namespace {
@@ -52,12 +60,31 @@ constexpr Row<Function> function_passes[] = {
     {"range-facts", [](auto in) { apply_range_facts(in.code, in.job); }},
     {"remove-unreachable", [](auto in) { remove_unreachable(in.code); }},
     {"struct-arguments", [](auto in) { share_struct_arguments(in.code); }},
+
+    {"canonical-form", [](auto in) { make_canonical(in.code, in.runner); }},
+    {"cpu-atomics", [](auto in) { cpu::lower_atomics(in.code); }},
+    {"expand-compound-operations", [](auto in) { expand_compound_operations(in.code); }},
+    {"narrow-addresses",
+     [](auto in) { narrow_addresses(in.code, in.job.variant.facts.small_buffers); }},
+    {"split-inductions", [](auto in) { split_inductions(in.code); }},
+    {"split-vectors", [](auto in) { split_vectors(in.code, in.runner); }},
+    {"unroll-constant-loops",
+     [](auto in) { cpu::unroll_constant_loops(in.code, true, in.runner); }},
+    {"wide-masks", [](auto in) { cpu::widen_masks(in.code); }},
 };
 
 constexpr Row<Module> module_passes[] = {
     {"check-program", [](auto in) { or_exit(check_program(in.code)); }},
     {"lower-kernel", [](auto in) { or_exit(lower_kernel(in.code, in.job)); }},
     {"opaque-types", [](auto in) { replace_opaque_types(in.code); }},
+
+    {"cut-at-barriers", [](auto in) { opt::cut_at_barriers(in.code, in.job); }},
+    {"interior", [](auto in) { opt::make_interior(in.code, in.runner); }},
+    {"make-body", [](auto in) { opt::make_body(in.code, in.job, in.runner); }},
+    {"place-variables", [](auto in) { opt::place_variables(in.code, in.job); }},
+    {"print-shapes", [](auto in) { opt::print_shapes(in.code); }},
+    {"unroll-row-walks", [](auto in) { opt::unroll_row_walks(in.code, in.runner); }},
+    {"widen", [](auto in) { opt::widen(in.code, in.job, in.runner); }},
 };
 
 template <typename Unit>
