@@ -54,6 +54,29 @@ def test_hardest_arguments_are_reduced(device, name):
     check(device, name, [np.float64([6381956970095103 * 2.0**797, -6381956970095103 * 2.0**797])])
 
 
+@pytest.mark.parametrize("type_name", TYPES)
+@pytest.mark.parametrize("expression", ["sincos(a, &second)", "sin(a); second = cos(a)"])
+def test_sine_and_cosine_together(device, expression, type_name):
+    (x,) = arguments("x", type_name)
+    for results, reference in zip(apply(device, expression, [x], [x.dtype] * 2), [mp.sin, mp.cos]):
+        errors = ulp_errors(results, evaluate(reference, x))
+        assert_within(errors, 2 if type_name == "half" else 4, results, [x])
+
+
+def test_division_by_a_root_is_as_accurate_as_its_parts(device):
+    arrays = arguments("xx", "float")
+    (results,) = apply(device, "a / sqrt(b)", arrays)
+    errors = ulp_errors(results, evaluate(lambda a, b: a / mp.sqrt(b), *arrays))
+    assert_within(errors, 3 + 2.5, results, arrays)
+
+
+def test_division_by_a_root_is_rounded_twice_on_request(device):
+    a, b = arguments("xx", "float")
+    (results,) = apply(device, "a / sqrt(b)", [a, b], options="-cl-fp32-correctly-rounded-divide-sqrt")
+    with np.errstate(all="ignore"):
+        np.testing.assert_array_equal(results, a / np.sqrt(b))
+
+
 def test_half_fma_rounds_only_once(device):
     """Each product lies on a tie, which an addend too small for a float must break."""
     a = np.arange(1025, 1365, 2).astype(np.float16)

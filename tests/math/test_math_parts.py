@@ -46,13 +46,6 @@ def test_ilogb_gives_the_exponent_or_a_marker(device, type_name):
     assert_same(exponent, np.where(np.isfinite(x) & (x != 0), np.frexp(x)[1] - 1, marker))
 
 
-def test_sincos_equals_sin_and_cos(device, type_name):
-    (x,) = arguments("x", type_name)
-    together = apply(device, "sincos(a, &second)", [x], [x.dtype] * 2)
-    for joint, single in zip(together, apply(device, "sin(a); second = cos(a)", [x], [x.dtype] * 2)):
-        assert_same(joint, single)
-
-
 def test_remquo_keeps_seven_bits_of_the_quotient(device, type_name):
     x, y = arguments("xx", type_name)
     rest, quotient = apply(device, "remquo(a, b, &second)", [x, y], [x.dtype, np.int32])

@@ -7,6 +7,7 @@
 #include "compiler/ir/primitives.hpp"
 #include "compiler/lower/address_spaces.hpp"
 #include "compiler/lower/builtin_linker.hpp"
+#include "compiler/lower/combine_math.hpp"
 #include "compiler/lower/describe_accesses.hpp"
 #include "compiler/lower/drop_promises.hpp"
 #include "compiler/lower/fix_contraction.hpp"
@@ -60,6 +61,7 @@ void prepare(Function& function, const Job& job, PassRunner& runner) {
   replace_target_queries(function, job);
   promote_variables(function, job, runner);
   guard_division(function);
+  combine_math(function, job.target);
   fix_contraction(function, job.target);
 }
 

@@ -5,6 +5,7 @@
 #include "compiler/ir/pass_runner.hpp"
 #include "compiler/lower/address_spaces.hpp"
 #include "compiler/lower/check_program.hpp"
+#include "compiler/lower/combine_math.hpp"
 #include "compiler/lower/describe_accesses.hpp"
 #include "compiler/lower/drop_promises.hpp"
 #include "compiler/lower/fix_contraction.hpp"
@@ -49,6 +50,7 @@ const ExitOnError or_exit("weft-opt: ");
 
 /// Each runs on every function that the input defines.
 constexpr Row<Function> function_passes[] = {
+    {"combine-math", [](auto in) { combine_math(in.code, in.job.target); }},
     {"describe-accesses", [](auto in) { describe_accesses(in.code, in.job); }},
     {"drop-promises", [](auto in) { drop_promises(in.code); }},
     {"fix-contraction", [](auto in) { fix_contraction(in.code, in.job.target); }},

@@ -63,9 +63,17 @@ static constant T PRECISE_LOG2_TERMS[] = {
 static constant T SIN_TERMS[] = {
     -0x1.555542p-3f, 0x1.110d48p-7f, -0x1.9f2994p-13f, 0x1.59fc8p-19f};
 
-// tan(x) = x + x^3 P(x^2); error 2^-25.3
+// sin(x) = x + x^3 P(x^2); error 2^-27.3
+static constant T SHORT_SIN_TERMS[] = {
+    -0x1.55553ep-3f, 0x1.110486p-7f, -0x1.9862b2p-13f};
+
+// cos(x) = 1 + x^2 P(x^2); error 2^-24.0
+static constant T SHORT_COS_TERMS[] = {
+    -0x1.ffff94p-2f, 0x1.5538dp-5f, -0x1.63642p-10f};
+
+// tan(x) = x + x^3 P(x^2); error 2^-24.5
 static constant T TAN_TERMS[] = {
-    0x1.5554bcp-2f, 0x1.1134dep-3f, 0x1.b49d92p-5f, 0x1.96ebe6p-6f, 0x1.435daep-9f, 0x1.40347ep-7f};
+    0x1.55545p-2f, 0x1.114998p-3f, 0x1.b2137ap-5f, 0x1.a811d2p-6f, 0x1.cd66aep-11f, 0x1.5d48e8p-7f};
 
 // asin(x) = x + x^3 P(x^2); error 2^-27.6
 static constant T ASIN_TERMS[] = {
@@ -158,12 +166,22 @@ static constant T SIN_TERMS[] = {
     -0x1.5555555555555p-3, 0x1.11111111110c6p-7, -0x1.a01a01a014a99p-13, 0x1.71de3a5288954p-19,
     -0x1.ae6454c7dc497p-26, 0x1.6123c98f67f6p-33, -0x1.ae428d147fab6p-41, 0x1.88172da47788cp-49};
 
-// tan(x) = x + x^3 P(x^2); error 2^-59.9
+// sin(x) = x + x^3 P(x^2); error 2^-57.9
+static constant T SHORT_SIN_TERMS[] = {
+    -0x1.5555555555548p-3, 0x1.111111110f73p-7, -0x1.a01a019be920ep-13, 0x1.71de35552a5f7p-19,
+    -0x1.ae5e4b82da327p-26, 0x1.5d8b5535cbff3p-33};
+
+// cos(x) = 1 + x^2 P(x^2); error 2^-53.8
+static constant T SHORT_COS_TERMS[] = {
+    -0x1.fffffffffff95p-2, 0x1.555555554ef8dp-5, -0x1.6c16c163f87d4p-10, 0x1.a019f80cab202p-16,
+    -0x1.27df3fa7264c7p-22, 0x1.1b89b7fbde268p-29};
+
+// tan(x) = x + x^3 P(x^2); error 2^-56.2
 static constant T TAN_TERMS[] = {
-    0x1.555555555555ep-2, 0x1.11111111105d2p-3, 0x1.ba1ba1babf34ap-5, 0x1.664f485d24bdp-6,
-    0x1.226e3a817fe07p-7, 0x1.d6d2e7aaff2b1p-9, 0x1.7db18f1cef8dep-10, 0x1.34bc19b964183p-11,
-    0x1.ff2e90028ed2p-13, 0x1.5e78d9d89db12p-14, 0x1.19f585bcbd115p-14, -0x1.ae2bf37f867a4p-16,
-    0x1.980eaf50b0944p-15, -0x1.9757a21fa2d0bp-16, 0x1.48da9706d4348p-17};
+    0x1.55555555554efp-2, 0x1.11111111185e6p-3, 0x1.ba1ba1b44768ep-5, 0x1.664f49af1b3c1p-6,
+    0x1.226e119f62568p-7, 0x1.d6d94dfa202ebp-9, 0x1.7d5a1e7e44ff3p-10, 0x1.3804fa7e4d04p-11,
+    0x1.d1f5d2259748fp-13, 0x1.1f265f21ac64dp-13, -0x1.c4228713e968dp-16, 0x1.795e564138ffbp-14,
+    -0x1.7acfbc189f81ep-15, 0x1.5f2a853d4c38bp-16};
 
 // asin(x) = x + x^3 P(x^2); error 2^-55.9
 static constant T ASIN_TERMS[] = {

@@ -41,7 +41,7 @@ def odd(name: str, function: Callable[[Real], Real], terms: int, limit: Real) ->
     def ratio(square: Real) -> Real:
         return function(sqrt(square)) / sqrt(square)
 
-    identity = f"{name.lower()}(x) = x + x^3 P(x^2)"
+    identity = f"{function.__name__}(x) = x + x^3 P(x^2)"
     return Fit(name, identity, terms, 0, limit**2, lambda z: (ratio(z) - 1) / z,
                lambda z: z / ratio(z))
 
@@ -83,7 +83,11 @@ def trigonometric_fits(single: bool) -> Iterator[Fit]:
     # A rounded quotient lets a reduced argument stray a little past its interval. The sine's
     # intervals are also among those that make it round to exactly 1 at pi/2.
     yield odd("SIN", gmpy2.sin, 4 if single else 8, 1.71 if single else 1.58)
-    yield odd("TAN", gmpy2.tan, 6 if single else 15, 0.80 if single else 0.786)
+    eighth = 0.83 if single else 0.786
+    yield odd("SHORT_SIN", gmpy2.sin, 3 if single else 6, eighth)
+    yield Fit("SHORT_COS", "cos(x) = 1 + x^2 P(x^2)", 3 if single else 6, 0, eighth**2,
+              lambda z: (gmpy2.cos(sqrt(z)) - 1) / z, lambda z: z / gmpy2.cos(sqrt(z)))
+    yield odd("TAN", gmpy2.tan, 6 if single else 14, eighth)
     yield odd("ASIN", gmpy2.asin, 5 if single else 12, 0.5)
     yield odd("ATAN", gmpy2.atan, 8 if single else 20, 1)
 

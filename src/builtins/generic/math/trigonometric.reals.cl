@@ -1,11 +1,11 @@
 // sin, cos, sincos and tan.
 //
-// Sine and cosine both reduce to the sine of an angle within pi/2, so each needs one polynomial.
+// Alone, a sine or a cosine reduces to the sine of an angle within pi/2, which takes one polynomial.
+// Together they reduce to an angle within pi/4, and two shorter polynomials serve both.
 #include "trigonometric.h"
 
 // Up to here three parts of pi reduce an argument accurately.
-#define SIN_LIMIT BY_PRECISION(0x1p20f, 0x1p40)
-#define TAN_LIMIT BY_PRECISION(0x1p17f, 0x1p40)
+#define LARGE BY_PRECISION(0x1p20f, 0x1p40)
 
 HELPER ulong high_product(ulong a, ulong b) { return (unsigned _BitInt(128))a * b >> 64; }
 
@@ -46,8 +46,9 @@ OUT_OF_LINE __attribute__((const)) T reduce_large(T x, uint quarters) {
   return times_sign(half_turn ? -angle : angle, x) + (x - x);
 }
 
-HELPER T subtract_half_turns(T x, T n) {
-  return mad(-n, PI_PART_3, fma(-n, PI_PART_2, fma(-n, PI_PART_1, x)));
+// x - n * step * pi, for a step that is a power of two.
+HELPER T subtract_pi(T x, T n, T step) {
+  return mad(-n, step * PI_PART_3, fma(-n, step * PI_PART_2, fma(-n, step * PI_PART_1, x)));
 }
 
 // `value`, negated if the integer in the low bits of `rounded` is odd.
@@ -57,34 +58,51 @@ HELPER T negate_if_odd(T value, T rounded) {
 
 BUILTIN T sin(T x) {
   const T rounded = mad(x, INVERSE_PI, ROUNDER);
-  T r = negate_if_odd(subtract_half_turns(x, rounded - ROUNDER), rounded);
-  if (RARELY(fabs(x) > SIN_LIMIT)) r = reduce_large(x, 0);
+  T r = negate_if_odd(subtract_pi(x, rounded - ROUNDER, 1), rounded);
+  if (RARELY(fabs(x) > LARGE)) r = reduce_large(x, 0);
   return sin_near_zero(r);
 }
 
 BUILTIN T cos(T x) {
   const T magnitude = fabs(x);
   const T rounded = mad(magnitude, INVERSE_PI, 0.5f) + ROUNDER;
-  T r = negate_if_odd(subtract_half_turns(magnitude, (rounded - ROUNDER) - 0.5f), rounded);
-  if (RARELY(magnitude > SIN_LIMIT)) r = reduce_large(x, 1);
+  T r = negate_if_odd(subtract_pi(magnitude, (rounded - ROUNDER) - 0.5f, 1), rounded);
+  if (RARELY(magnitude > LARGE)) r = reduce_large(x, 1);
   return sin_near_zero(r);
 }
 
+// An angle as whole quarter turns, modulo 4, and a rest within pi/4.
+typedef struct {
+  UNSIGNED quarters;
+  T rest;
+} Quartered;
+
+HELPER Quartered reduce_to_quarters(T x) {
+  const T rounded = mad(x, 2 * INVERSE_PI, ROUNDER);
+  Quartered angle = {BITS_OF(rounded), subtract_pi(x, rounded - ROUNDER, 0.5f)};
+  if (RARELY(fabs(x) > LARGE)) {
+    const T for_sine = reduce_large(x, 0);
+    const T for_cosine = reduce_large(x, 1);
+    const bool odd = fabs(for_sine) > fabs(for_cosine);
+    const T larger = odd ? for_sine : for_cosine;
+    angle = (Quartered){odd + 2 * has_sign(larger), times_sign(odd ? -for_cosine : for_sine, larger)};
+  }
+  return angle;
+}
+
 BUILTIN T sincos(T x, generic T* cosine) {
-  *cosine = cos(x);
-  return sin(x);
+  const Quartered angle = reduce_to_quarters(x);
+  const T square = angle.rest * angle.rest;
+  const T sin_rest = odd_series(angle.rest, square, POLYNOMIAL(SHORT_SIN_TERMS, square));
+  const T cos_rest = mad(POLYNOMIAL(SHORT_COS_TERMS, square), square, 1);
+  const bool odd = angle.quarters & 1;
+  const T half_turn = FROM_BITS(angle.quarters << (BITS - 2));
+  *cosine = times_sign(odd ? -sin_rest : cos_rest, half_turn);
+  return times_sign(odd ? cos_rest : sin_rest, half_turn);
 }
 
 BUILTIN T tan(T x) {
-  const T rounded = mad(x, 2 * INVERSE_PI, ROUNDER);
-  T r = subtract_half_turns(x, 0.5f * (rounded - ROUNDER));
-  bool odd_quarter = BITS_OF(rounded) & 1;
-  if (RARELY(fabs(x) > TAN_LIMIT)) {
-    const T for_sine = reduce_large(x, 0);
-    const T for_cosine = reduce_large(x, 1);
-    odd_quarter = fabs(for_sine) > fabs(for_cosine);
-    r = odd_quarter ? times_sign(-for_cosine, for_sine) : times_sign(for_sine, for_cosine);
-  }
-  const T tangent = tan_near_zero(r);
-  return odd_quarter ? -1 / tangent : tangent;
+  const Quartered angle = reduce_to_quarters(x);
+  const T tangent = tan_near_zero(angle.rest);
+  return angle.quarters & 1 ? -1 / tangent : tangent;
 }
