@@ -22,9 +22,9 @@ constexpr std::uint64_t bytes_worth_a_thread = 256 << 10;
 
 /// Such a block would not stay in the cache, so reading its old contents first is pure loss. Large
 /// machines report the sum of several caches, and one thread can fill only its own.
-bool should_bypass_cache(const Extent& extent) {
+bool should_bypass_cache(const Extent& extent, std::uint64_t blocks_touched) {
   const std::uint64_t cache = std::min<std::uint64_t>(cache_bytes(), 32 << 20);
-  return extent[0] >= 16 * line_bytes && extent[0] * extent[1] * extent[2] >= cache;
+  return extent[0] >= 16 * line_bytes && blocks_touched * extent[0] * extent[1] * extent[2] > cache;
 }
 
 /// Writes `size` bytes past the cache. `source(offset)` is where a line's worth from that offset
@@ -136,7 +136,7 @@ class Repeated {
 void copy_block(const Place& to, const Place& from, const Extent& extent, Cores cores) {
   const bool is_dense = has_no_gaps(to, extent) && has_no_gaps(from, extent);
   const Extent rows = is_dense ? as_one_row(extent) : extent;
-  const bool bypass = should_bypass_cache(rows);
+  const bool bypass = should_bypass_cache(rows, 2);
   for_each_piece(rows, cores, [&](const Piece& piece) {
     const std::byte* source = piece.in(from);
     if (bypass) {
@@ -150,7 +150,7 @@ void copy_block(const Place& to, const Place& from, const Extent& extent, Cores 
 void fill_block(const Place& to, std::span<const std::byte> pattern, const Extent& extent,
                 Cores cores) {
   const Extent rows = has_no_gaps(to, extent) ? as_one_row(extent) : extent;
-  const bool bypass = should_bypass_cache(rows);
+  const bool bypass = should_bypass_cache(rows, 1);
   const bool is_one_byte = std::ranges::count(pattern, pattern[0]) == std::ssize(pattern);
   const Repeated repeated(pattern);
   for_each_piece(rows, cores, [&](const Piece& piece) {
