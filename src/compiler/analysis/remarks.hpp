@@ -13,7 +13,8 @@ namespace weft {
 /// Does nothing unless someone asked for remarks.
 class Remarks {
  public:
-  explicit Remarks(std::vector<Remark>* list = nullptr) : list_(list) {}
+  Remarks() = default;
+  explicit Remarks(std::vector<Remark>* list) : list_(list) {}
 
   bool wanted() const { return list_ != nullptr; }
 
@@ -25,7 +26,7 @@ class Remarks {
  private:
   void add(Remark remark) const;
 
-  std::vector<Remark>* list_;
+  std::vector<Remark>* list_ = nullptr;
 };
 
 }  // namespace weft

@@ -34,6 +34,9 @@ Function& add_parameters(Function& kernel, unsigned id_bits) {
   parameter(body, Parameter::scratch)->addAttr(Attribute::Writable);
   parameter(body, Parameter::scratch)->addAttr(Attribute::NoAlias);
   parameter(body, Parameter::local)->addAttr(Attribute::NoAlias);
+  for (const Parameter own : {Parameter::local, Parameter::scratch}) {
+    parameter(body, own)->addAttr(Attribute::getWithAlignment(context, Align(max_alignment)));
+  }
   parameter(body, Parameter::state_in)->addAttr(Attribute::NoAlias);
   parameter(body, Parameter::state_out)->addAttr(Attribute::NoAlias);
   return body;

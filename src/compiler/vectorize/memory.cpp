@@ -104,13 +104,15 @@ class VectorAccess {
   Transfer describe(const Mask& mask, unsigned part) {
     Instruction& first = *group_.members.front();
     Type* type = accessed_type(first);
-    Transfer transfer{.type = type,
-                      .alignment = first.getDataLayout().getABITypeAlign(type),
-                      .aliasing = first.getAAMetadata(),
-                      .is_volatile = first.isVolatile(),
-                      .owns_surroundings = owns_surroundings(mask),
-                      .displacements = group_.displacements,
-                      .mask = builder_.mask_for_copy(mask, per_row_, part)};
+    Transfer transfer{
+        .type = type,
+        .alignment = first.getDataLayout().getABITypeAlign(type),
+        .aliasing = first.getAAMetadata(),
+        .is_volatile = first.isVolatile(),
+        .owns_surroundings = owns_surroundings(mask),
+        .phase = phase(first.getDataLayout().getTypeStoreSize(type) * builder_.gang.width),
+        .displacements = group_.displacements,
+        .mask = builder_.mask_for_copy(mask, per_row_, part)};
     transfer.aliasing.TBAA = transfer.aliasing.TBAAStruct = nullptr;
     for (Instruction* member : group_.members) {
       transfer.alignment = std::min(transfer.alignment, getLoadStoreAlignment(member));
@@ -119,6 +121,17 @@ class VectorAccess {
                                                   builder_.vector_type(type)));
     }
     return transfer;
+  }
+
+  std::optional<std::int64_t> phase(std::uint64_t vector_bytes) const {
+    const auto* root = dyn_cast<llvm::Argument>(group_.address.root);
+    if (!root || !group_.address.offset || !shape_.is_regular() ||
+        root->getParamAlign().valueOrOne() < vector_bytes) {
+      return std::nullopt;
+    }
+    const Shape& offset = builder_.shapes.of(group_.address.offset);
+    if (offset.known_bit_count() < Log2_64(vector_bytes)) return std::nullopt;
+    return offset.known_low_bits() % vector_bytes;
   }
 
   /// Local and private memory belong to one thread, and are padded. Some lane must be active in

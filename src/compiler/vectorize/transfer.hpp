@@ -12,6 +12,8 @@ struct Transfer {
   bool is_volatile;
   /// The bytes round the active lanes' exist, and no other thread writes them.
   bool owns_surroundings;
+  /// The address of lane 0 of the row, modulo the size of a vector of fields, if that is known.
+  std::optional<std::int64_t> phase;
   llvm::ArrayRef<std::int64_t> displacements;  ///< Of each field, from its lane's address.
   llvm::Value* mask;
   Values stored;  ///< A vector for each field. Empty for a load, which returns them.
@@ -27,8 +29,10 @@ struct Transfer {
     access->setAAMetadata(aliasing);
     return access;
   }
-  void store(llvm::IRBuilderBase& ir, llvm::Value* value, llvm::Value* pointer) const {
-    ir.CreateAlignedStore(value, pointer, alignment, is_volatile)->setAAMetadata(aliasing);
+  llvm::StoreInst* store(llvm::IRBuilderBase& ir, llvm::Value* value, llvm::Value* pointer) const {
+    llvm::StoreInst* access = ir.CreateAlignedStore(value, pointer, alignment, is_volatile);
+    access->setAAMetadata(aliasing);
+    return access;
   }
 };
 

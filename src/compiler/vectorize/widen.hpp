@@ -16,6 +16,8 @@ struct WidenOptions {
   Gang gang;
   VectorUnit unit;
   bool thorough = false;  ///< Spend code, and so compile time, on speed.
+  /// Whole, aligned vectors bypass the cache on their way to buffers. The caller must fence.
+  bool streams = false;
   Remarks remarks;
 };
 

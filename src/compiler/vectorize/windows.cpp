@@ -6,6 +6,7 @@
 #include <map>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/ir/primitives.hpp"
 #include "compiler/vectorize/access_groups.hpp"
 #include "compiler/vectorize/shuffles.hpp"
 #include "compiler/vectorize/transfer.hpp"
@@ -57,9 +58,14 @@ class Window {
         chunks_.push_back(first() + chunk * width_);
       return;
     }
+    // A load that straddles two recent stores waits for both to reach the cache.
+    const bool keeps_aligned = builder.options.thorough && transfer.owns_surroundings &&
+                               !transfer.is_store() && transfer.phase &&
+                               (*transfer.phase + origin_) % size_ == 0;
     for (auto next = owners_.begin(); next != owners_.end();
          next = owners_.lower_bound(chunks_.back() + width_)) {
-      chunks_.push_back(next->first);
+      chunks_.push_back(next->first -
+                        (keeps_aligned ? misalignment(transfer, next->first) / size_ : 0));
     }
   }
 
@@ -71,6 +77,11 @@ class Window {
   std::int64_t first() const { return owners_.begin()->first; }
   std::int64_t last() const { return owners_.rbegin()->first; }
   std::int64_t bytes_to(std::int64_t element) const { return origin_ + element * size_; }
+
+  /// In bytes from the last multiple of a vector's size. Requires a known phase.
+  std::int64_t misalignment(const Transfer& transfer, std::int64_t element) const {
+    return (*transfer.phase + bytes_to(element)) & (width_ * size_ - 1);
+  }
 
   ArrayRef<Owner> owners(std::int64_t element) const {
     const auto found = owners_.find(element);
@@ -128,7 +139,13 @@ class WindowEmitter {
       chunks = interleave(ir_, elements);
     }
     for (auto [start, chunk] : zip_equal(window_.chunks(), chunks)) {
-      store_masked(address(start), chunk ? chunk : merge_fields(start), chunk_mask(start));
+      if (!chunk) chunk = merge_fields(start);
+      Value* mask = chunk_mask(start);
+      if (is_all_true(mask) && may_stream(start)) {
+        stream(address(start), chunk);
+      } else {
+        store_masked(address(start), chunk, mask);
+      }
     }
   }
 
@@ -150,6 +167,20 @@ class WindowEmitter {
     Value* chunk = transfer_.load(ir_, type_, address(start - excess));
     if (excess == 0) return chunk;
     return ir_.CreateShuffleVector(chunk, createSequentialMask(excess, width_ - excess, excess));
+  }
+
+  bool may_stream(std::int64_t start) const {
+    return builder_.options.streams &&
+           pointer_->getType()->getPointerAddressSpace() == global_space &&
+           transfer_.field_bytes(builder_) >= 4 && transfer_.phase &&
+           window_.misalignment(transfer_, start) == 0;
+  }
+
+  void stream(Value* pointer, Value* chunk) {
+    StoreInst* access = transfer_.store(ir_, chunk, pointer);
+    access->setAlignment(Align(width_ * transfer_.field_bytes(builder_)));
+    access->setMetadata(LLVMContext::MD_nontemporal,
+                        MDNode::get(ir_.getContext(), ConstantAsMetadata::get(ir_.getInt32(1))));
   }
 
   Value* merge_fields(std::int64_t start) {

@@ -39,7 +39,7 @@ class Pipeline {
         facts_(job.variant.facts),
         machine_(machine),
         passes_(&machine.code_generator()),
-        plans_(candidate_plans(kernel, job)),
+        plans_(candidate_plans(kernel, job, machine.unit())),
         plan_(plans_[job.variant.plan % plans_.size()]),
         thorough_(job.variant.tier == Tier::tuned),
         optimizes_(job.variant.tier != Tier::scalar),
@@ -51,7 +51,12 @@ class Pipeline {
     Function& body = make_body(kernel, mapping.ids, facts_, job_.sub_group_size());
     optimize(body);
     choose_axes(mapping, body, plan_, job_, machine_.unit());
-    if (plan_ != Plan::serial) prepare_for_lanes(body, mapping);
+    if (plan_ != Plan::serial) {
+      prepare_for_lanes(body, mapping);
+    } else if (optimizes_) {
+      rejoin_vectors(body, passes_);
+      make_canonical(body, passes_);
+    }
     dump_stage(module_, "prepared");
 
     PlannedKernel planned = cut(body, mapping);
@@ -65,8 +70,11 @@ class Pipeline {
     }
     dump_stage(module_, "regions");
 
-    Function& entry = build_entry(
-        planned, job_, {.unit = machine_.unit(), .thorough = thorough_, .remarks = remarks_});
+    Function& entry = build_entry(planned, job_,
+                                  {.unit = machine_.unit(),
+                                   .thorough = thorough_,
+                                   .streams = plan_ == Plan::streaming,
+                                   .remarks = remarks_});
     dump_stage(module_, "widened");
     if (llvm::Error error = verify(entry)) return error;
     finish(entry, planned.mapping);

@@ -72,6 +72,8 @@ class EntryBuilder {
       emit_groups(box, 2);
     }
     leave_source();
+    // Stores that bypass the cache are not ordered with the ones that publish them.
+    if (options_.streams) builder_.CreateFence(AtomicOrdering::SequentiallyConsistent);
     builder_.CreateRetVoid();
     launch_.lower_primitives(group_);
   }

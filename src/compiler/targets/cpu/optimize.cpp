@@ -2,6 +2,9 @@
 
 #include "compiler/targets/cpu/unroll.hpp"
 
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
 namespace weft::cpu {
 namespace {
 
@@ -25,6 +28,14 @@ void optimize_work_item(llvm::Function& kernel, bool thorough, PassRunner& passe
         "instcombine<no-verify-fixpoint>");
   }
   passes.run(kernel, "adce,simplifycfg");
+}
+
+void rejoin_vectors(llvm::Function& kernel, PassRunner& passes) {
+  const auto builds_vector = [](const llvm::Instruction& instruction) {
+    return llvm::isa<llvm::InsertElementInst>(instruction);
+  };
+  if (llvm::none_of(llvm::instructions(kernel), builds_vector)) return;
+  passes.run(kernel, "slp-vectorizer,instcombine<no-verify-fixpoint>");
 }
 
 void optimize_entry(llvm::Function& entry, bool thorough, PassRunner& passes) {

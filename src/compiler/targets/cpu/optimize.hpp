@@ -10,6 +10,9 @@ namespace weft::cpu {
 
 void optimize_work_item(llvm::Function& kernel, bool thorough, PassRunner& passes);
 
+/// For width 1. Builtins are linked one component at a time; this puts the components together.
+void rejoin_vectors(llvm::Function& kernel, PassRunner& passes);
+
 void optimize_entry(llvm::Function& entry, bool thorough, PassRunner& passes);
 
 }  // namespace weft::cpu

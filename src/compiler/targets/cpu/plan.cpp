@@ -23,10 +23,40 @@ constexpr unsigned min_width = 4;
 /// The widened instructions that one region may come to.
 constexpr unsigned max_gang_instructions = 4000;
 
+constexpr double min_streamed_bytes = 24 << 20;
+
 bool has_loops(const Function& function) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
   FindFunctionBackedges(function, back_edges);
   return !back_edges.empty();
+}
+
+/// Whether most of the kernel's data is in vectors that fill at least half a register, and 256
+/// bits. Lanes would only multiply its code and transpose its data.
+bool is_vectorised_by_hand(const Function& kernel, const VectorUnit& unit) {
+  int balance = 0;
+  for (const Instruction& instruction : instructions(kernel)) {
+    if (!isa<BinaryOperator, LoadInst>(instruction) || instruction.getType()->isPointerTy())
+      continue;
+    const bool is_wide =
+        instruction.getType()->getPrimitiveSizeInBits() >= std::max(256U, unit.bits / 2);
+    balance += is_wide ? 6 : -1;
+  }
+  return balance > 0;
+}
+
+/// Streaming stores spare memory the read of a line that is about to be overwritten. They would
+/// slow the next kernel if the results could have stayed in the cache.
+bool writes_more_than_cache(const Function& kernel, const Job& job) {
+  const auto [x, y, z] = job.variant.facts.global_size;
+  double bytes = 0;
+  for (const Instruction& store : instructions(kernel)) {
+    if (!isa<StoreInst>(store) || getLoadStoreAddressSpace(&store) != global_space) continue;
+    bytes += static_cast<double>(x * y * z) *
+             static_cast<double>(kernel.getDataLayout().getTypeStoreSize(accessed_type(store)));
+  }
+  return bytes >= min_streamed_bytes && job.variant.facts.aligned_buffers &&
+         !job.signature.usage.atomics;
 }
 
 /// Of the accesses of a body whose lanes lie along `dimension`, in contiguous loads.
@@ -59,12 +89,15 @@ unsigned fitting(std::uint64_t extent, unsigned unit, unsigned wanted) {
 
 }  // namespace
 
-std::vector<Plan> candidate_plans(const Function& kernel, const Job& job) {
+std::vector<Plan> candidate_plans(const Function& kernel, const Job& job, const VectorUnit& unit) {
   if (uses_sub_groups(kernel)) return {Plan::one_vector};
   if (job.variant.tier == Tier::scalar) return {Plan::serial};
-  if (job.variant.tier == Tier::quick) return {Plan::one_vector};
+  const bool is_vectorised = is_vectorised_by_hand(kernel, unit);
+  if (job.variant.tier == Tier::quick) return {is_vectorised ? Plan::serial : Plan::one_vector};
+  if (is_vectorised) return {Plan::serial, Plan::one_vector, Plan::balanced};
 
   std::vector<Plan> plans{Plan::balanced};
+  if (writes_more_than_cache(kernel, job)) plans.push_back(Plan::streaming);
   if (job.variant.facts.global_size[1] != 1) plans.push_back(Plan::reshaped);
   plans.insert(plans.end(), {Plan::serial, Plan::one_vector, Plan::doubled});
   return plans;

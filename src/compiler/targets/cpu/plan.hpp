@@ -20,10 +20,12 @@ enum class Plan : std::uint8_t {
   balanced,    ///< As many parts as the registers hold, in rows where those share loads.
   reshaped,    ///< The same number of parts, along the other axis.
   doubled,     ///< Twice as many.
+  streaming,   ///< As `balanced`, with results too large for the cache written past it.
 };
 
 /// The plans worth trying for a lowered kernel, likeliest first.
-std::vector<Plan> candidate_plans(const llvm::Function& kernel, const Job& job);
+std::vector<Plan> candidate_plans(const llvm::Function& kernel, const Job& job,
+                                  const VectorUnit& unit);
 
 /// What is the same for all regions of a kernel.
 struct Mapping {
