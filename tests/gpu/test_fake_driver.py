@@ -152,7 +152,7 @@ def launch_in_tiny_groups():
 
 def test_groups_that_a_kernel_cannot_see_are_merged(on_fake, calls):
     on_fake(launch_in_tiny_groups)
-    assert calls("launch") == [(0, 0, 0, 4, 1, 1, 256, 1, 1, 0)]
+    assert calls("launch") == [(0, 0, 0, 16, 1, 1, 64, 1, 1, 0)]
 
 
 def sample_twice():

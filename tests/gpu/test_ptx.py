@@ -98,6 +98,12 @@ def test_a_known_divisor_is_still_left_to_the_hardware(ptx):
     assert "rcp" not in ptx(source, "--known=n=8")
 
 
+def test_bytes_become_floats_without_the_conversion_unit(ptx):
+    source = "kernel void k(global %s* x, global float* y) { y[0] = x[0]; }"
+    assert "cvt.rn.f32" not in ptx(source % "uchar") + ptx(source % "short")
+    assert "cvt.rn.f32" in ptx(source % "int")
+
+
 def test_ordered_atomics_are_fenced_and_relaxed_ones_are_not(ptx):
     source = """kernel void k(global atomic_int* x) {
                   atomic_fetch_add_explicit(x, 1, memory_order_%s, memory_scope_device);

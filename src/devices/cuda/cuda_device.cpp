@@ -33,7 +33,7 @@ class CudaDevice final : public Device {
   std::array<std::uint32_t, 3> choose_local_size(
       const KernelSignature& /*signature*/,
       const std::array<std::uint64_t, 3>& global_size) const override {
-    return cuda::choose_local_size(global_size, traits_.compute_units);
+    return cuda::choose_local_size(global_size);
   }
 
  private:

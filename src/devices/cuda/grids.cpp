@@ -8,8 +8,17 @@
 namespace weft::cuda {
 namespace {
 
-/// The largest group that is chosen for a launch that names none.
-constexpr std::uint32_t usual_group_size = 256;
+/// With fewer blocks than this, part of a large card is idle or finishes early.
+constexpr double plenty_of_blocks = 512;
+
+/// A small range gets smaller blocks, so that they spread over the card.
+std::uint32_t threads_for(const std::array<std::uint64_t, 3>& size) {
+  const double work_items =
+      static_cast<double>(size[0]) * static_cast<double>(size[1]) * static_cast<double>(size[2]);
+  std::uint32_t threads = max_flat_block_threads;
+  while (threads > 2 * warp_size && work_items < threads * plenty_of_blocks) threads /= 2;
+  return threads;
+}
 
 /// A block for flat code, which checks its own bounds. It is a warp wide if there are rows to
 /// stack, so that neighbours in y share the cache too.
@@ -17,10 +26,10 @@ Size choose_flat_block(const std::array<std::uint64_t, 3>& size) {
   const auto fit = [](std::uint64_t extent, std::uint32_t limit) {
     return std::bit_ceil(static_cast<std::uint32_t>(std::min<std::uint64_t>(extent, limit)));
   };
-  const std::uint32_t height = fit(size[1], max_flat_block_threads / fit(size[0], warp_size));
-  const std::uint32_t width = fit(size[0], max_flat_block_threads / height);
-  return {width, height,
-          fit(size[2], std::min(max_flat_block_threads / (width * height), max_block_depth))};
+  const std::uint32_t room = threads_for(size);
+  const std::uint32_t height = fit(size[1], room / fit(size[0], warp_size));
+  const std::uint32_t width = fit(size[0], room / height);
+  return {width, height, fit(size[2], std::min(room / (width * height), max_block_depth))};
 }
 
 /// The largest divisor of `size` up to `limit`; one of whole warps, if there is any.
@@ -70,14 +79,8 @@ void Tiling::step(Grid& grid, unsigned dimension) const {
   }
 }
 
-Size choose_local_size(const std::array<std::uint64_t, 3>& global_size, std::uint32_t processors) {
-  // A small range gets smaller groups, so that they reach more of the card.
-  std::uint32_t room = usual_group_size;
-  const double work_items = static_cast<double>(global_size[0]) *
-                            static_cast<double>(global_size[1]) *
-                            static_cast<double>(global_size[2]);
-  while (room > 2 * warp_size && work_items < room * processors) room /= 2;
-
+Size choose_local_size(const std::array<std::uint64_t, 3>& global_size) {
+  const std::uint32_t room = threads_for(global_size);
   Size size{};
   size[0] = best_divisor(global_size[0], room);
   size[1] = best_divisor(global_size[1], room / size[0]);

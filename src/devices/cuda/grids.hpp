@@ -46,6 +46,6 @@ class Tiling {
 };
 
 /// As Device::choose_local_size.
-Size choose_local_size(const std::array<std::uint64_t, 3>& global_size, std::uint32_t processors);
+Size choose_local_size(const std::array<std::uint64_t, 3>& global_size);
 
 }  // namespace weft::cuda

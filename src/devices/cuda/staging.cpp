@@ -16,7 +16,7 @@ namespace {
 constexpr std::uint64_t slot_bytes = 1 << 20;
 constexpr std::uint64_t smallest_piece_bytes = 128 << 10;
 constexpr std::uint64_t bytes_per_thread = 1 << 20;
-constexpr unsigned most_threads = 12;
+constexpr unsigned most_threads = 8;
 
 /// The driver puts an upload of this size straight into the stream's commands.
 constexpr std::uint64_t inline_bytes = 64 << 10;
@@ -124,7 +124,7 @@ class Staging::Loan {
 };
 
 Staging::Staging(Context& context)
-    : context_(context), max_threads_(std::clamp(usable_processors() * 3 / 4, 1U, most_threads)) {}
+    : context_(context), max_threads_(std::clamp(usable_processors(), 1U, most_threads)) {}
 
 Staging::~Staging() = default;
 

@@ -6,6 +6,7 @@
 
 #include "compiler/ir/dump.hpp"
 #include "compiler/targets/nvptx/approximations.hpp"
+#include "compiler/targets/nvptx/conversions.hpp"
 #include "compiler/targets/nvptx/inline_ptx.hpp"
 #include "compiler/targets/nvptx/local_memory.hpp"
 #include "compiler/targets/nvptx/memory.hpp"
@@ -89,6 +90,7 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   optimize(kernel, job.variant.facts, passes);
   skip_denormal_scaling(kernel);
   pin_approximations(kernel);
+  convert_by_addition(kernel);
 
   KernelCode code{.entry = kernel.getName().str(),
                   .plan_count = plans.worth_timing,

@@ -99,7 +99,8 @@ class PlanList {
   bool fills_card(const Plan& plan) const {
     const auto& [width, height, depth] = facts_.global_size;
     const std::uint64_t work_items = width * height * depth;
-    return work_items == 0 || work_items / plan.items_per_thread() >= min_threads;
+    return work_items == 0 || plan.items_per_thread() == 1 ||
+           work_items / plan.items_per_thread() >= min_threads;
   }
 
   const Survey& survey_;
