@@ -119,7 +119,10 @@ class RegionBuilder {
         builder_(BasicBlock::Create(code_.getContext(), "restore", &code_)),
         region_{&code_} {
     code_.setAttributes(cuts.body.getAttributes());
-    for (auto [old, own] : zip_equal(cuts.body.args(), code_.args())) map_[&old] = &own;
+    for (auto [old, own] : zip_equal(cuts.body.args(), code_.args())) {
+      map_[&old] = &own;
+      own.setName(old.getName());
+    }
   }
 
   Region build() {

@@ -138,7 +138,7 @@ class Linearizer {
       Values arrived = read(mask_variables(to));
       for (auto [sofar, more] : zip_equal(arrived, mask.parts)) sofar = ir_.CreateOr(sofar, more);
       write(mask_variables(to), arrived);
-    } else {
+    } else if (!is_meeting_point_of_loop(from, to)) {
       note_meeting(&to, mask);
     }
     const Loop* loop = tree_.loops().getLoopFor(&from);
@@ -179,6 +179,12 @@ class Linearizer {
         ir_.CreateStore(value, variable);
       }
     }
+  }
+
+  /// Such a block was noted as reached when the loop began, which spares each turn a test.
+  bool is_meeting_point_of_loop(const BasicBlock& from, const BasicBlock& to) const {
+    const Loop* loop = tree_.loops().getLoopFor(&from);
+    return loop && divergence_.meeting_point(loop) == &to;
   }
 
   void note_meeting(BasicBlock* block, const Mask& mask) {

@@ -3,13 +3,15 @@
 #include "compiler/ir/primitives.hpp"
 #include "compiler/vectorize/transfer.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 namespace weft {
 namespace {
 
 using namespace llvm;
 
-/// A lane's address is within a page of any other's in a window this wide; see CpuEntry.
-constexpr std::int64_t max_surrounding_bytes = 2048;
+/// Twice this, and an access group, fit in the page of padding that CpuEntry promises.
+constexpr std::int64_t max_surrounding_bytes = 1536;
 
 /// A load or store at an address that all lanes of a row share.
 class ScalarAccess {
@@ -134,18 +136,32 @@ class VectorAccess {
     return offset.known_low_bits() % vector_bytes;
   }
 
-  /// Local and private memory belong to one thread, and are padded. Some lane must be active in
-  /// this very row, or the address could be anywhere.
+  /// Local and private memory belong to one thread, and are padded. The address must be near that
+  /// memory: either some lane of its very row is active, or it cannot leave whatever the ids are.
   bool owns_surroundings(const Mask& mask) const {
     const auto* root = dyn_cast<llvm::Argument>(group_.address.root);
-    const bool is_own = root && (root->getType()->getPointerAddressSpace() == local_space ||
-                                 root->hasAttribute(Attribute::Writable));
-    const bool rows_are_alive = !shape_.per_row() || all_of(mask.parts, is_all_true);
     const auto is_near = [](std::int64_t offset) {
       return std::abs(offset) < max_surrounding_bytes;
     };
-    return is_own && shape_.is_regular() && !mask.may_be_empty && rows_are_alive &&
-           all_of(shape_.offsets(), is_near);
+    if (!root || !shape_.is_regular() || !all_of(shape_.offsets(), is_near) ||
+        !(root->getType()->getPointerAddressSpace() == local_space ||
+          root->hasAttribute(Attribute::Writable))) {
+      return false;
+    }
+    if (!mask.may_be_empty && (!shape_.per_row() || all_of(mask.parts, is_all_true))) return true;
+    if (!group_.address.offset || root->getDereferenceableBytes() == 0) return false;
+
+    // Flags such as `nuw` are left out, as they speak for active lanes only.
+    const KnownBits bits =
+        computeKnownBits(group_.address.offset, root->getParent()->getDataLayout(), nullptr,
+                         nullptr, nullptr, /*UseInstrInfo=*/false);
+    const std::int64_t lowest =
+        bits.getSignedMinValue().getSExtValue() + group_.address.displacement;
+    const std::int64_t highest =
+        bits.getSignedMaxValue().getSExtValue() + group_.address.displacement;
+    return lowest > -max_surrounding_bytes &&
+           highest <
+               static_cast<std::int64_t>(root->getDereferenceableBytes()) + max_surrounding_bytes;
   }
 
   /// Returns the fields of part 0, then those of part 1, and so on.

@@ -87,6 +87,7 @@ void unroll_row_walks(Module& module, PassRunner& runner) {
 
 void widen(Module& module, const Job& job, PassRunner& runner) {
   Function& body = subject(module);
+  make_canonical(body, runner);
   Function& gang =
       *Function::Create(body.getFunctionType(), Function::ExternalLinkage, "gang", module);
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &gang));

@@ -13,7 +13,7 @@ kernel void uniform_index(global int* out, int a, int b) {
 }
 
 // Its address is seen, so each work-item's array stays in one piece of 200 bytes.
-// WHOLE: <i32 0, i32 200, i32 400, i32 600>
+// WHOLE: <i64 0, i64 200, i64 400, i64 600>
 kernel void escapes(global ulong* out, int a, int b) {
   int table[50];
   table[a] = get_global_id(0);

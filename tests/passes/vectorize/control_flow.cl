@@ -37,7 +37,7 @@ kernel void nested(global int* out, int n) {
 // The counter stays scalar, and each lane takes it when it leaves.
 // LOOP-DAG: phi i32
 // LOOP-DAG: phi <4 x i1>
-// LOOP:     select <4 x i1> {{%.+}}, <4 x i32>
+// LOOP-DAG: select <4 x i1> {{%.+}}, <4 x i32>
 kernel void divergent_loop(global int* out) {
   int turns = 0;
   for (uint rest = get_global_id(0); rest != 0; rest /= 2) turns += 3;

@@ -162,7 +162,12 @@ class Pipeline {
     if (thorough_) {
       region.interior =
           make_interior(code, mapping.axes, region.gang, mapping.ids == Ids::global, passes_);
-      if (region.interior) make_canonical(*region.interior->code, passes_);
+      if (region.interior) {
+        // An assumption may have turned part of an offset into a constant.
+        narrow_addresses(*region.interior->code, facts_.small_buffers);
+        passes_.run(*region.interior->code, "early-cse,adce");
+        make_canonical(*region.interior->code, passes_);
+      }
     }
     remark_on(region.gang, mapping);
     return region;
