@@ -282,11 +282,6 @@ constexpr Query<Traits> language_queries[] = {
 
 // Arithmetic.
 
-template <cl_uint bytes>
-cl_uint native_width(const Traits& traits) {
-  return traits.is_host ? std::min(traits.vector_bytes / bytes, 16U) : 1;
-}
-
 constexpr cl_device_fp_config float_config = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_FMA |
                                              CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                                              CL_FP_ROUND_TO_INF;
@@ -297,7 +292,8 @@ constexpr Query<Traits> arithmetic_queries[] = {
     row<cl_device_fp_config, float_config | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT>(
         CL_DEVICE_SINGLE_FP_CONFIG),
     row<cl_device_fp_config, float_config>(CL_DEVICE_DOUBLE_FP_CONFIG),
-    // Work-items fill the lanes, so scalar code is the best to write.
+    // Work-items fill the lanes, so scalar code is the best to write. Programs such as hashcat
+    // choose their vector width by the native one, so that says the same.
     row<cl_uint, 1>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR),
     row<cl_uint, 1>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT),
     row<cl_uint, 1>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT),
@@ -305,13 +301,13 @@ constexpr Query<Traits> arithmetic_queries[] = {
     row<cl_uint, 1>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF),
     row<cl_uint, 1>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT),
     row<cl_uint, 1>(CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE),
-    row<cl_uint, native_width<1>>(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR),
-    row<cl_uint, native_width<2>>(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT),
-    row<cl_uint, native_width<4>>(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT),
-    row<cl_uint, native_width<8>>(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG),
-    row<cl_uint, native_width<2>>(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF),
-    row<cl_uint, native_width<4>>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
-    row<cl_uint, native_width<8>>(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
+    row<cl_uint, 1>(CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR),
+    row<cl_uint, 1>(CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT),
+    row<cl_uint, 1>(CL_DEVICE_NATIVE_VECTOR_WIDTH_INT),
+    row<cl_uint, 1>(CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG),
+    row<cl_uint, 1>(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF),
+    row<cl_uint, 1>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
+    row<cl_uint, 1>(CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE),
 };
 
 constexpr Query<Traits> absent_feature_queries[] = {

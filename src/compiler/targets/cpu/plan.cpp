@@ -94,6 +94,8 @@ std::vector<Plan> candidate_plans(const Function& kernel, const Job& job, const 
   if (job.variant.tier == Tier::scalar) return {Plan::serial};
   const bool is_vectorised = is_vectorised_by_hand(kernel, unit);
   if (job.variant.tier == Tier::quick) return {is_vectorised ? Plan::serial : Plan::one_vector};
+  if (is_vectorised && kernel.getInstructionCount() * unit.lanes() > max_gang_instructions)
+    return {Plan::serial};
   if (is_vectorised) return {Plan::serial, Plan::one_vector, Plan::balanced};
 
   std::vector<Plan> plans{Plan::balanced};
