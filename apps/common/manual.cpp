@@ -69,6 +69,7 @@ std::string description(const Command& command, const std::string& path) {
 std::string completion_arms(const Command& command, const std::string& path) {
   std::string arms;
   std::vector<std::string> words = {"--help"};
+  bool takes_words = !command.subcommands.empty();
   for (const Command& subcommand : command.subcommands) {
     arms += completion_arms(subcommand, path + "/" + subcommand.name);
     words.push_back(subcommand.name);
@@ -76,6 +77,7 @@ std::string completion_arms(const Command& command, const std::string& path) {
   for (const Option& option : command.options) {
     if (is_positional(option)) {
       words.insert(words.end(), option.choices.begin(), option.choices.end());
+      takes_words = takes_words || !option.choices.empty();
       continue;
     }
     words.push_back(names_of(option, " "));
@@ -84,11 +86,9 @@ std::string completion_arms(const Command& command, const std::string& path) {
               joined(option.choices, " ") + "' ;;\n";
     }
   }
-  if (!command.subcommands.empty()) {
-    return arms + "    " + path + ":*) words='" + joined(words, " ") + "' ;;\n";
-  }
-  // Leave a word without a dash to the shell, which completes it as a file's name.
-  return arms + "    " + path + ":*) [[ $2 == -* ]] && words='" + joined(words, " ") + "' ;;\n";
+  // Otherwise a word without a dash is left to the shell, which completes it as a file's name.
+  const char* condition = takes_words ? "" : "[[ $2 == -* ]] && ";
+  return arms + "    " + path + ":*) " + condition + "words='" + joined(words, " ") + "' ;;\n";
 }
 
 void collect_paths(const Command& command, const std::string& path,

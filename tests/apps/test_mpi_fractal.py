@@ -30,3 +30,10 @@ def test_ranks_draw_the_same_picture_as_one_process(tmp_path, ranks, size):
 def test_a_failure_on_one_rank_ends_the_job():
     done = mpirun(2, "-o", "/no/such/folder.png", check=False)
     assert done.returncode != 0 and "No such file or directory" in done.stderr
+
+
+def test_ranks_that_start_on_an_empty_cache_build_the_program_once(tmp_path):
+    settings = {"XDG_CACHE_HOME": tmp_path, "WEFT_LOG": "info"}
+    done = mpirun(3, "--size", 48, "--iterations", 9, "-o", tmp_path / "a.png", settings=settings)
+    assert done.stderr.count("Running on Weft") == 3
+    assert done.stderr.count("building program") == 1
