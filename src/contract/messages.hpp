@@ -31,6 +31,7 @@ struct BuildRequest {
   std::vector<SpecializationConstant> constants;
   /// A copy of the source on disk, for debuggers to show. Empty if there is none.
   std::string source_path;
+  bool is_for_reading = false;  ///< Someone will look at the IR.
 };
 
 struct BuildReply {

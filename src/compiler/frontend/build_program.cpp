@@ -10,11 +10,14 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/raw_ostream.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/IPO/Internalize.h>
 
 #include "compiler/frontend/compile_source.hpp"
 #include "compiler/frontend/record_options.hpp"
 #include "compiler/frontend/signatures.hpp"
 #include "compiler/ir/dump.hpp"
+#include "compiler/ir/primitives.hpp"
 #include "compiler/lower/check_program.hpp"
 #include "compiler/lower/program_variables.hpp"
 #include "compiler/spirv/read.hpp"
@@ -91,7 +94,20 @@ OwnedModule translate_and_link(const BuildRequest& request, llvm::LLVMContext& c
   return program;
 }
 
-llvm::Error describe_executable(const llvm::Module& program, Module& module) {
+/// Programs often include whole libraries, which would otherwise go into every binary and request.
+/// Variables stay, as their total size can be queried.
+void remove_what_no_kernel_reaches(llvm::Module& program) {
+  llvm::internalizeModule(program, [](const llvm::GlobalValue& value) {
+    const auto* function = llvm::dyn_cast<llvm::Function>(&value);
+    return function != nullptr ? function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL
+                               : value.getAddressSpace() != constant_space;
+  });
+  llvm::ModuleAnalysisManager no_analyses;
+  llvm::GlobalDCEPass().run(program, no_analyses);
+}
+
+llvm::Error describe_executable(llvm::Module& program, Module& module) {
+  remove_what_no_kernel_reaches(program);
   if (llvm::Error error = check_program(program)) {
     return error;
   }

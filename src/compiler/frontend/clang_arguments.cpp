@@ -4,6 +4,7 @@
 #include "compiler/frontend/source_files.hpp"
 #include "contract/features.hpp"
 #include "contract/limits.hpp"
+#include "support/settings.hpp"
 
 namespace weft {
 namespace {
@@ -112,6 +113,10 @@ std::vector<std::string> clang_arguments(const BuildRequest& request) {
     if (request.options.*passed.option) {
       arguments.emplace_back(passed.argument);
     }
+  }
+  // Naming every value takes a tenth of the front end's time, and serves only those who read IR.
+  if (!request.options.line_tables && !request.is_for_reading && setting(Setting::dump).empty()) {
+    arguments.emplace_back("-discard-value-names");
   }
   if (!request.source_path.empty()) {
     arguments.push_back("-fdebug-prefix-map=" + std::string(source_name) + "=" +

@@ -143,6 +143,7 @@ Module build(const Choices& choices, DeviceKind device) {
       .options = parse_options(choices.at("options"), OptionsFor::compiling),
       .input_kind = path.ends_with(".spv") ? InputKind::spirv : InputKind::source,
       .inputs = {*text},
+      .is_for_reading = choices.at("emit") == "ir" || choices.at("emit") == "program",
   });
   llvm::errs() << reply.log;
   if (!reply.module) {
