@@ -1,6 +1,8 @@
 // The entry points of command queues, and the commands that only order others.
 #include "runtime/queue.hpp"
 
+#include <algorithm>
+
 #include "api/enqueue.hpp"
 #include "api/guard.hpp"
 #include "api/properties.hpp"
@@ -18,11 +20,9 @@ constexpr cl_command_queue_properties device_flags =
 LogicalDevice& device_in(const Context& context, cl_device_id handle) {
   LogicalDevice& device = unwrap(handle);
   // Programs make queues for the parts of a device in a context of the whole.
-  const LogicalDevice* member = &device;
-  while (member != nullptr && !context.contains(*member)) {
-    member = member->parent();
-  }
-  require(member != nullptr, CL_INVALID_DEVICE, "the device is not in the context");
+  const auto holds_it = [&](const Ref<LogicalDevice>& member) { return device.lies_in(*member); };
+  require(std::ranges::any_of(context.devices(), holds_it), CL_INVALID_DEVICE,
+          "the device is not in the context");
   return device;
 }
 

@@ -36,7 +36,6 @@ Launch::Launch(Queue& queue, const Kernel& kernel, const KernelInstance& instanc
     : instance_(instance),
       block_(range),
       arguments_(kernel.argument_block().begin(), kernel.argument_block().end()),
-      is_on_host_(queue.is_host()),
       shares_with_host_(kernel.has_indirect_access()) {
   const KernelSignature& signature = instance.signature();
   reaches_.reserve(signature.arguments.size());
@@ -152,7 +151,7 @@ bool Launch::is_quick(const Queue& queue) const {
   // A kernel that polls memory may be waiting for the very thread that enqueues it.
   const bool may_wait_for_host = usage.atomics && shares_with_host_;
   const bool returns_soon =
-      is_on_host_ ? !may_wait_for_host && history().is_brief(work_items()) : !usage.printf;
+      queue.is_host() ? !may_wait_for_host && history().is_brief(work_items()) : !usage.printf;
   return returns_soon && std::ranges::all_of(reaches_, [&](const Reach& reach) {
            return !reach.use.memory || reach.use.is_current(queue.space());
          });
@@ -162,6 +161,7 @@ void Launch::prepare(Queue& queue) {
   if (choice_.code == nullptr) {
     choose_code();
   }
+  feeds_history_ = queue.is_host() && history().should_time(work_items());
   block_.program_variables = instance_.program->variables(queue.stream());
   for (const Reach& reach : reaches_) {
     if (reach.use.memory) {

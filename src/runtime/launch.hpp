@@ -23,7 +23,7 @@ class Launch final : public Work {
   bool is_quick(const Queue& queue) const override;
   void prepare(Queue& queue) override;
   void issue(Queue& queue) override;
-  bool wants_timing() const override { return is_on_host_ || choice_.wants_timing(); }
+  bool wants_timing() const override { return feeds_history_ || choice_.wants_timing(); }
   void ran_for(std::uint64_t nanoseconds) override;
   std::string_view name() const override { return instance_.signature().name; }
 
@@ -59,7 +59,7 @@ class Launch final : public Work {
   std::vector<Reach> reaches_;
   std::vector<check::ArgumentMemory> extents_;  ///< By argument, and only under `weft check`.
   Choice choice_;
-  bool is_on_host_;
+  bool feeds_history_ = false;
   bool is_aligned_ = true;
   bool shares_with_host_;
 };

@@ -9,6 +9,8 @@ namespace {
 /// About what it costs to hand a launch to a sleeping thread, and to be woken by it afterwards.
 constexpr std::uint64_t brief_nanoseconds = 50'000;
 
+constexpr std::uint32_t brief_timing_interval = 8;
+
 /// One launch that the system interrupted must not make a kernel look slow.
 constexpr std::uint64_t max_growth = 8;
 
@@ -24,6 +26,15 @@ Loader loader_for(LogicalDevice& device) {
 }
 
 }  // namespace
+
+bool LaunchHistory::should_time(std::uint64_t work_items) {
+  if (!is_brief(work_items)) {
+    return true;
+  }
+  const std::uint32_t count = brief_count_.load(std::memory_order_relaxed) + 1;
+  brief_count_.store(count, std::memory_order_relaxed);
+  return count % brief_timing_interval == 0;
+}
 
 void LaunchHistory::record(std::uint64_t work_items, std::uint64_t nanoseconds) {
   if (work_items == work_items_.load(std::memory_order_relaxed)) {

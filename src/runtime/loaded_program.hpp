@@ -32,6 +32,8 @@ class LaunchHistory {
   bool is_first() const { return !has_begun_.load(std::memory_order_relaxed); }
   void begin() { has_begun_.store(true, std::memory_order_relaxed); }
 
+  /// Reading the clock is a tenth of the cost of a brief launch, so only some of those are timed.
+  bool should_time(std::uint64_t work_items);
   void record(std::uint64_t work_items, std::uint64_t nanoseconds);
 
   /// False until a launch has been recorded.
@@ -39,6 +41,7 @@ class LaunchHistory {
 
  private:
   std::atomic<bool> has_begun_{false};
+  std::atomic<std::uint32_t> brief_count_{0};
   std::atomic<std::uint64_t> work_items_{0};
   std::atomic<std::uint64_t> nanoseconds_{0};
 };

@@ -25,6 +25,9 @@ class LogicalDevice final : public Object {
 
   LogicalDevice* parent() const { return parent_.get(); }
   LogicalDevice& root() { return parent_ ? parent_->root() : *this; }
+  bool lies_in(const LogicalDevice& whole) const {
+    return this == &whole || (parent_ && parent_->lies_in(whole));
+  }
 
   /// How it was cut from its parent. Empty for a whole device.
   std::span<const cl_device_partition_property> partition_type() const { return partition_type_; }

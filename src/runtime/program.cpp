@@ -104,14 +104,28 @@ Program::Outcome Program::link(LogicalDevice& device, std::string_view options,
   });
 }
 
+/// What is built for a device is built for its parts too.
+std::set<std::size_t> Program::builds_covered_by(Devices devices) const {
+  std::set<std::size_t> indices;
+  for (const LogicalDevice* const device : devices) {
+    indices.insert(index_of(*device));
+    for (const LogicalDevice* const part : devices_) {
+      if (part->lies_in(*device)) {
+        indices.insert(index_of(*part));
+      }
+    }
+  }
+  return indices;
+}
+
 /// Marks the devices' builds as in progress, and returns a copy of each to work on.
 std::vector<DeviceBuild> Program::begin(Devices devices, std::string_view options) {
   std::vector<DeviceBuild> replaced;  // Outlives the lock: unloading code takes other locks.
   std::vector<DeviceBuild> begun;
   const std::lock_guard lock(mutex_);
   require(kernel_count_ == 0, CL_INVALID_OPERATION, "kernels of the program still exist");
-  for (const LogicalDevice* const device : devices) {
-    const DeviceBuild& build = builds_[index_of(*device)];
+  for (const std::size_t index : builds_covered_by(devices)) {
+    const DeviceBuild& build = builds_[index];
     require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION,
             "an earlier build of the program has not ended");
     begun.push_back({.device = build.device,

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -76,6 +77,7 @@ class Program final : public Object {
   Outcome run(Devices devices, std::string_view options, const Step& step);
   std::vector<DeviceBuild> begin(Devices devices, std::string_view options);
   std::vector<std::shared_ptr<LoadedProgram>> executables() const;
+  std::set<std::size_t> builds_covered_by(Devices devices) const;
   std::size_t index_of(const LogicalDevice& device) const;
   std::vector<SpecializationConstant> constants() const;
 

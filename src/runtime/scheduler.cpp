@@ -3,11 +3,20 @@
 
 #include <pthread.h>
 
+#include <chrono>
 #include <memory>
+#include <thread>
 
 #include "runtime/trace.hpp"
 
 namespace weft {
+namespace {
+
+/// About 10 MiB of commands.
+constexpr std::size_t max_backlog = 16384;
+constexpr std::chrono::milliseconds backlog_patience{20};
+
+}  // namespace
 
 Scheduler& scheduler() {
   // Never destroyed: runners may be at work while the process exits.
@@ -69,6 +78,22 @@ void Scheduler::enqueue(Command& command, std::span<Event* const> waits, bool bl
     issue_next(lock, lane);
   }
   runners_.offer(lane, Urgency::relaxed);
+  if (lane.unissued.size() % max_backlog == 0) {
+    slow_down(lock, lane);
+  }
+}
+
+/// Keeps an application that never waits from filling its memory with commands. It is held up only
+/// while the queue visibly moves, since the queue may in turn be waiting for the application.
+void Scheduler::slow_down(Lock& lock, Lane& lane) {
+  std::size_t backlog = lane.unissued.size() + 1;
+  while (lane.unissued.size() > max_backlog / 2 && lane.unissued.size() < backlog &&
+         (lane.issuing != nullptr || lane.can_issue())) {
+    backlog = lane.unissued.size();
+    lock.unlock();
+    std::this_thread::sleep_for(backlog_patience);
+    lock.lock();
+  }
 }
 
 void Scheduler::link(Command& command, std::span<Event* const> waits) {
@@ -267,36 +292,52 @@ void Scheduler::finish(Lane& lane) {
 
 /// Waits for the commands enqueued so far, and not for those that other threads add meanwhile.
 void Scheduler::finish(Lock& lock, Lane& lane) {
-  const auto wait_for = [&](Command& command) {
-    command.retain();
-    wait(lock, command);
-    release(lock, command);
-  };
   const std::uint64_t last = lane.last_sequence;
   while (!lane.unissued.empty() && lane.unissued.front()->sequence_ <= last) {
     Command* newest = lane.unissued.back();
     while (newest->sequence_ > last) {
       newest = lane.unissued.before(*newest);
     }
-    wait_for(*newest);
+    retain_and_wait(lock, *newest);
   }
+  drain_stream(lock, lane);
+}
+
+void Scheduler::drain_stream(Lock& lock, Lane& lane) {
   if (!lane.in_flight.empty()) {
-    wait_for(*lane.in_flight.back());
+    retain_and_wait(lock, *lane.in_flight.back());
   }
 }
 
+void Scheduler::retain_and_wait(Lock& lock, Command& command) {
+  command.retain();
+  wait(lock, command);
+  release(lock, command);
+}
+
 void Scheduler::finish(const Context& context) {
+  for (const Ref<Queue>& queue : busy_queues(context)) {
+    finish(queue->lane());
+  }
+}
+
+void Scheduler::drain_streams(const Context& context) {
+  for (const Ref<Queue>& queue : busy_queues(context)) {
+    Lock lock(mutex_);
+    drain_stream(lock, queue->lane());
+  }
+}
+
+std::vector<Ref<Queue>> Scheduler::busy_queues(const Context& context) {
   std::vector<Ref<Queue>> busy;
-  Lock lock(mutex_);
+  const Lock lock(mutex_);
   for (Lane* lane = lanes_.front(); lane != nullptr; lane = lanes_.after(*lane)) {
     const bool has_commands = !lane->unissued.empty() || !lane->in_flight.empty();
     if (has_commands && lane->queue.owner() == &context) {
       busy.emplace_back(lane->queue);
     }
   }
-  for (const Ref<Queue>& queue : busy) {
-    finish(lock, queue->lane());
-  }
+  return busy;
 }
 
 void Scheduler::poll(Event& event) {

@@ -37,6 +37,8 @@ class Scheduler {
   void finish(Lane& lane);
   /// Finishes every queue of a context.
   void finish(const Context& context);
+  /// Waits only for what a context's GPUs have been given, so never for the application.
+  void drain_streams(const Context& context);
 
   /// Returns when the event has ended, well or badly. The caller keeps it alive.
   void wait(Event& event);
@@ -57,6 +59,7 @@ class Scheduler {
   void link(Command& command, std::span<Event* const> waits);
   void depend(Command& command, Edge& edge, Event& event);
   void satisfy(Command& command, bool failed);
+  void slow_down(Lock& lock, Lane& lane);
   void issue_next(Lock& lock, Lane& lane);
   void leave_unissued(Lane& lane, Command& command);
   void advance(Event& event, cl_int status);
@@ -65,6 +68,9 @@ class Scheduler {
   void wait(Lock& lock, Event& event);
   bool help(Lock& lock, Command& command);
   void finish(Lock& lock, Lane& lane);
+  void drain_stream(Lock& lock, Lane& lane);
+  void retain_and_wait(Lock& lock, Command& command);
+  std::vector<Ref<Queue>> busy_queues(const Context& context);
   static void release(Lock& lock, const Object& object);
   void recover_from_fork();
 

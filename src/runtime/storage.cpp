@@ -4,6 +4,9 @@
 #include <bit>
 #include <cstring>
 
+#include "runtime/scheduler.hpp"
+#include "support/error.hpp"
+
 namespace weft {
 namespace {
 
@@ -57,8 +60,16 @@ const Place& Storage::allocated(Space space) {
 }
 
 Place Storage::tracked_place(Space space) {
-  const std::lock_guard lock(mutex_);
-  return allocated(space);
+  std::unique_lock lock(mutex_);
+  try {
+    return allocated(space);
+  } catch (const Error&) {
+    // Buffers that the application has released are freed only when their commands are seen to end.
+    lock.unlock();
+    scheduler().drain_streams(context_);
+    lock.lock();
+    return allocated(space);
+  }
 }
 
 Allocation* Storage::allocation(Space space) {
@@ -110,8 +121,9 @@ void Storage::move(Space to, Space from, const ByteRange& range) {
 
 void Storage::initialize(Place to, const Place& from, const Extent& extent) {
   const Space space = context_.has_host_device() ? host_space : host_space + 1;
-  to.kind = allocated(space).kind;
-  to.address = allocated(space).address;
+  const Place first = place(space);
+  to.kind = first.kind;
+  to.address = first.address;
 
   if (space != host_space) {
     context_.transfer(space, to, from, extent);

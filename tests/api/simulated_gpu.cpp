@@ -3,6 +3,7 @@
 // Each has memory of its own. Its streams are as lazy as the contract allows: work is done only
 // when it is waited for. So a missing wait or a missing migration always gives a wrong result.
 #include <algorithm>
+#include <atomic>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -18,6 +19,24 @@ namespace {
 struct SimulatedKernel final : LoadedKernel {
   std::unique_ptr<LoadedKernel> code;
   bool faults = false;  ///< Tests ask for that by naming a kernel `fault`.
+};
+
+/// Counts against its GPU's memory for as long as it lives.
+class SimulatedAllocation final : public Allocation {
+ public:
+  SimulatedAllocation(Device& cpu, std::atomic<std::int64_t>& free_bytes, std::int64_t bytes)
+      : memory_(cpu.allocate(MemoryKind::device, bytes)), free_bytes_(free_bytes), bytes_(bytes) {
+    require(free_bytes_ >= bytes_, CL_MEM_OBJECT_ALLOCATION_FAILURE, "the GPU's memory is full");
+    free_bytes_ -= bytes_;
+    address = memory_->address;
+  }
+
+  ~SimulatedAllocation() override { free_bytes_ += bytes_; }
+
+ private:
+  std::unique_ptr<Allocation> memory_;
+  std::atomic<std::int64_t>& free_bytes_;
+  std::int64_t bytes_;
 };
 
 class LazyStream final : public Stream {
@@ -106,10 +125,15 @@ class SimulatedGpu final : public Device {
     traits_.name = "Simulated GPU " + std::to_string(number);
     traits_.uuid.back() = number;
     traits_.is_host = false;
+    traits_.memory_bytes = memory_bytes;
+    traits_.max_allocation_bytes = memory_bytes / 4;
     traits_.image_pitch_alignment = 32;
   }
 
   std::unique_ptr<Allocation> allocate(MemoryKind kind, std::uint64_t bytes) override {
+    if (kind == MemoryKind::device) {
+      return std::make_unique<SimulatedAllocation>(*cpu_, free_bytes_, bytes);
+    }
     return cpu_->allocate(kind, bytes);
   }
 
@@ -129,7 +153,10 @@ class SimulatedGpu final : public Device {
   }
 
  private:
+  static constexpr std::int64_t memory_bytes = 1 << 30;
+
   std::unique_ptr<Device> cpu_;
+  std::atomic<std::int64_t> free_bytes_{memory_bytes};
 };
 
 }  // namespace

@@ -57,7 +57,9 @@ def test_interleaved_rectangles_of_one_buffer_do_not_overlap(device):
 
     def copy(column):
         corners = (words(0, 0, 0), words(column, 0, 0), words(16, 8, 1))
-        return api("clEnqueueCopyBufferRect", device.queue, buffer, buffer, *corners, 32, 0, 32, 0, 0, 0, 0)
+        return api(
+            "clEnqueueCopyBufferRect", device.queue, buffer, buffer, *corners, 32, 0, 32, 0, 0, 0, 0
+        )
 
     assert copy(15) == Status.MEM_COPY_OVERLAP
     assert copy(16) == 0
@@ -125,7 +127,9 @@ def test_a_range_past_the_end_is_refused(cpu, offset, size):
 def test_a_rectangle_whose_size_wraps_round_is_refused(cpu):
     buffer, host = cpu.put(noise(12, 16)), ctypes.create_string_buffer(128)
     corners = (words(0, 0, 0), words(0, 0, 0), words(4, 1 << 62, 1))
-    status = api("clEnqueueReadBufferRect", cpu.queue, buffer, 1, *corners, 0, 0, 0, 0, host, 0, 0, 0)
+    status = api(
+        "clEnqueueReadBufferRect", cpu.queue, buffer, 1, *corners, 0, 0, 0, 0, host, 0, 0, 0
+    )
     assert status == Status.INVALID_VALUE
 
 
@@ -156,3 +160,14 @@ def test_host_access_flags_bind_sub_buffers_too(cpu):
 def test_a_misaligned_sub_buffer_is_refused(cpu):
     with raises(Status.MISALIGNED_SUB_BUFFER_OFFSET):
         cpu.put(noise(14, 256)).get_sub_region(4, 64)
+
+
+def test_released_buffers_make_room_though_nothing_was_waited_for(gpu):
+    size, kernel = gpu.device.max_mem_alloc_size // 2, gpu.kernel(STEP)
+    total = gpu.put(u32([0]))
+    for turn in range(2 * gpu.device.global_mem_size // size):
+        large = cl.Buffer(gpu.context, 0, size)
+        gpu.launch(kernel, 1, None, large, u32(turn))
+        cl.enqueue_copy(gpu.queue, total, large, byte_count=4)
+        large.release()
+    assert gpu.get(total, u32)[0] == turn

@@ -201,7 +201,11 @@ def test_objects_may_be_released_while_their_command_waits(device):
 
 def test_profiling_times_are_in_order_and_on_the_hosts_clock(device):
     queue = cl.CommandQueue(device.context, properties=PROFILING)
-    kernel, buffer, gate = device.kernel(STEP), device.put(noise(11, 4096)), cl.UserEvent(queue.context)
+    kernel, buffer, gate = (
+        device.kernel(STEP),
+        device.put(noise(11, 4096)),
+        cl.UserEvent(queue.context),
+    )
     before = device.device.host_timer()
     event = device.launch(kernel, 4096, None, buffer, u32(1), queue=queue, after=[gate])
     with raises(Status.PROFILING_INFO_NOT_AVAILABLE):

@@ -67,12 +67,22 @@ def test_releasing_too_often_cannot_destroy_what_another_object_needs(cpu):
 def test_objects_of_another_context_are_refused(cpu):
     other = cl.Context([cpu.device])
     buffer, event = cl.Buffer(other, 0, 16), cl.UserEvent(other)
-    assert api("clEnqueueReadBuffer", cpu.queue, buffer, 1, 0, 8, words(0), 0, 0, 0) == Status.INVALID_CONTEXT
-    assert api("clEnqueueMarkerWithWaitList", cpu.queue, 1, words(event), 0) == Status.INVALID_CONTEXT
+    assert (
+        api("clEnqueueReadBuffer", cpu.queue, buffer, 1, 0, 8, words(0), 0, 0, 0)
+        == Status.INVALID_CONTEXT
+    )
+    assert (
+        api("clEnqueueMarkerWithWaitList", cpu.queue, 1, words(event), 0) == Status.INVALID_CONTEXT
+    )
 
 
 def test_a_bad_wait_list_is_refused(cpu):
-    for count, events in [(1, None), (0, words(0)), (1, words(0)), (1, words(cpu.put(noise(1, 4))))]:
+    for count, events in [
+        (1, None),
+        (0, words(0)),
+        (1, words(0)),
+        (1, words(cpu.put(noise(1, 4)))),
+    ]:
         status = api("clEnqueueMarkerWithWaitList", cpu.queue, count, events, None)
         assert status == Status.INVALID_EVENT_WAIT_LIST
 
@@ -83,7 +93,9 @@ def test_the_contexts_callback_is_told_the_reason(cpu):
     context = made("clCreateContext", None, 1, words(cpu.device), notify, None)
     refusal("clCreateBuffer", context, Flags.READ_ONLY | Flags.WRITE_ONLY, 16, None)
     ok("clReleaseContext", context)
-    assert messages == ["clCreateBuffer: the flags of access by kernels exclude each other (error -30)"]
+    assert messages == [
+        "clCreateBuffer: the flags of access by kernels exclude each other (error -30)"
+    ]
 
 
 def test_absent_features_are_refused_and_not_advertised(cpu):

@@ -24,14 +24,18 @@ kernel void k(global uint* x, uint turns) {
 
 def computes(device, kernel):
     values = noise(1, 1 << 18)
-    return np.array_equal(device.call(kernel, values.size, None, values, u32(2))[0], stepped(values, 2))
+    return np.array_equal(
+        device.call(kernel, values.size, None, values, u32(2))[0], stepped(values, 2)
+    )
 
 
 def footprint():
     """MiB resident, open descriptors, and mappings."""
     pages = int(Path("/proc/self/statm").read_text().split()[1])
     mappings = Path("/proc/self/maps").read_text().count("\n")
-    return np.array([pages * resource.getpagesize() / 2**20, len(os.listdir("/proc/self/fd")), mappings])
+    return np.array(
+        [pages * resource.getpagesize() / 2**20, len(os.listdir("/proc/self/fd")), mappings]
+    )
 
 
 def growth_over_launches():
@@ -53,6 +57,18 @@ def test_a_million_launches_leave_the_process_as_it_was():
     growth, value = in_new_process(growth_over_launches)
     assert value == (pow(3, 1_050_000, 2**33) - 1) // 2
     assert (growth < [8, 4, 30]).all(), growth
+
+
+def backlog_of_a_program_that_never_waits():
+    device = Device()
+    kernel, scratch = device.kernel(SLOW), device.put(u32([1]))
+    events = [device.launch(kernel, 1, None, scratch, u32(60_000))]
+    events += [device.launch(kernel, 1, None) for _ in range(22_000)]
+    return sum(event.command_execution_status != COMPLETE for event in reversed(events))
+
+
+def test_a_queue_holds_back_a_program_that_runs_far_ahead():
+    assert in_new_process(backlog_of_a_program_that_never_waits) <= 16384
 
 
 def growth_over_programs():
@@ -97,7 +113,9 @@ def threads_started_by_a_small_transfer():
 
 
 def test_no_thread_starts_before_it_is_needed():
-    assert in_new_process(threads_started_by_a_small_transfer, settings={"WEFT_DEVICES": "cpu"}) == 0
+    assert (
+        in_new_process(threads_started_by_a_small_transfer, settings={"WEFT_DEVICES": "cpu"}) == 0
+    )
 
 
 def wakings_while_idle():
@@ -122,7 +140,11 @@ def test_an_idle_process_neither_spins_nor_polls():
 
 def fork_during_a_kernel():
     device = Device()
-    kernel, busy, scratch = device.kernel(STEP), cl.CommandQueue(device.context), device.put(u32([1]))
+    kernel, busy, scratch = (
+        device.kernel(STEP),
+        cl.CommandQueue(device.context),
+        device.put(u32([1])),
+    )
     assert computes(device, kernel)
     running = device.launch(device.kernel(SLOW), 1, None, scratch, u32(10**8), queue=busy)
     while running.command_execution_status > cl.command_execution_status.RUNNING:

@@ -25,7 +25,9 @@ SHAPES = {
 }
 
 
-def image_arguments(context, kind, sizes, texel=WORDS, flags=0, host=None, pitches=(0, 0), parent=0):
+def image_arguments(
+    context, kind, sizes, texel=WORDS, flags=0, host=None, pitches=(0, 0), parent=0
+):
     description = struct.pack("I6NIIP", kind, *sizes, *pitches, 0, 0, parent)
     pointer = None if host is None else address(host)
     return "clCreateImage", context, flags, struct.pack("II", *texel), description, pointer
@@ -84,7 +86,9 @@ def test_a_map_has_the_pitches_that_it_reports(device):
     image = new_image(device.context, kind, sizes, flags=Flags.COPY_HOST_PTR, host=texels)
     origin, size, slices = inner_region(shape)
     row, layer = words(0), words(0)
-    pointer = made("clEnqueueMapImage", device.queue, image, 1, 3, origin, size, row, layer, 0, 0, 0)
+    pointer = made(
+        "clEnqueueMapImage", device.queue, image, 1, 3, origin, size, row, layer, 0, 0, 0
+    )
     memory = (ctypes.c_char * (layer[0] * size[2])).from_address(pointer)
     view = np.ndarray(texels[slices].shape, u32, memory, strides=(layer[0], row[0], 4))
     assert np.array_equal(view, texels[slices])
@@ -97,9 +101,17 @@ def test_a_map_has_the_pitches_that_it_reports(device):
     ("texel", "colour", "stored"),
     [
         ((Order.RGBA, Channel.UNORM_INT8), np.float32([0.5, 2, -1, np.nan]), u8([128, 255, 0, 0])),
-        ((Order.BGRA, Channel.SNORM_INT8), np.float32([1, -2, 0, 0.5]), np.int8([0, -127, 127, 64])),
+        (
+            (Order.BGRA, Channel.SNORM_INT8),
+            np.float32([1, -2, 0, 0.5]),
+            np.int8([0, -127, 127, 64]),
+        ),
         ((Order.sRGBA, Channel.UNORM_INT8), np.float32([0.5, 0, 1, 0.5]), u8([188, 0, 255, 128])),
-        ((Order.RA, Channel.SIGNED_INT16), np.int32([-99999, 1, 2, 99999]), np.int16([-32768, 32767])),
+        (
+            (Order.RA, Channel.SIGNED_INT16),
+            np.int32([-99999, 1, 2, 99999]),
+            np.int16([-32768, 32767]),
+        ),
         ((Order.A, Channel.UNSIGNED_INT8), u32([1, 2, 3, 300]), u8([255])),
         ((Order.RG, Channel.HALF_FLOAT), np.float32([0.1, 1e9, 0, 0]), np.float16([0.1, np.inf])),
         ((DEPTH, Channel.UNORM_INT16), np.float32([0.25]), np.uint16([16384])),
@@ -109,14 +121,26 @@ def test_a_map_has_the_pitches_that_it_reports(device):
 )
 def test_a_fill_converts_its_colour(cpu, texel, colour, stored):
     image = new_image(cpu.context, Type.IMAGE2D, (3, 2, 0, 0), texel)
-    ok("clEnqueueFillImage", cpu.queue, image, address(colour), words(0, 0, 0), words(3, 2, 1), 0, 0, 0)
+    ok(
+        "clEnqueueFillImage",
+        cpu.queue,
+        image,
+        address(colour),
+        words(0, 0, 0),
+        words(3, 2, 1),
+        0,
+        0,
+        0,
+    )
     assert (read(cpu, image, (1, 2, 3, stored.size), stored.dtype) == stored).all()
 
 
 def test_an_image_of_a_buffer_shares_its_bytes(device):
     texels = noise(4, (6, 64))
     buffer = device.put(texels)
-    image = new_image(device.context, Type.IMAGE2D, (50, 6, 0, 0), pitches=(256, 0), parent=buffer.int_ptr)
+    image = new_image(
+        device.context, Type.IMAGE2D, (50, 6, 0, 0), pitches=(256, 0), parent=buffer.int_ptr
+    )
     cl.enqueue_fill_buffer(device.queue, buffer, u32(9), 256, 256)
     texels[1] = 9
     assert np.array_equal(read(device, image, (1, 6, 50))[0], texels[:, :50])
@@ -138,5 +162,7 @@ def test_a_bad_image_is_refused(cpu, sizes, texel, status):
 def test_a_region_outside_the_image_is_refused(cpu):
     image, colour = new_image(cpu.context, Type.IMAGE2D, (4, 4, 0, 0)), words(0, 0)
     for origin, size in [((1, 0, 0), (4, 1, 1)), ((0, 0, 1), (1, 1, 1)), ((0, 0, 0), (4, 4, 0))]:
-        status = api("clEnqueueFillImage", cpu.queue, image, colour, words(*origin), words(*size), 0, 0, 0)
+        status = api(
+            "clEnqueueFillImage", cpu.queue, image, colour, words(*origin), words(*size), 0, 0, 0
+        )
         assert status == Status.INVALID_VALUE

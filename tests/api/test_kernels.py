@@ -132,7 +132,9 @@ def test_the_queries_of_groups_say_what_a_launch_does(device, size):
     assert list(found[:3]) == list(group)
 
     info = cl.kernel_sub_group_info
-    for name, wanted in zip([info.MAX_SUB_GROUP_SIZE_FOR_NDRANGE, info.SUB_GROUP_COUNT_FOR_NDRANGE], found[3:]):
+    for name, wanted in zip(
+        [info.MAX_SUB_GROUP_SIZE_FOR_NDRANGE, info.SUB_GROUP_COUNT_FOR_NDRANGE], found[3:]
+    ):
         assert kernel.get_sub_group_info(device.device, name, tuple(map(int, group))) == wanted
 
 
@@ -150,3 +152,11 @@ def test_sub_devices_run_kernels_on_shared_buffers(cpu):
         kernel(queue, values.shape, None, buffer, u32(addend))
         cl.enqueue_copy(queue, found, buffer)
     assert np.array_equal(found, stepped(values, 0, 1))
+
+
+def test_building_for_a_device_builds_for_its_parts(cpu):
+    if cpu.device.max_compute_units < 2:
+        pytest.skip("the CPU has one core")
+    part = cpu.device.create_sub_devices([cl.device_partition_property.EQUALLY, 1])[0]
+    program = cl.Program(cl.Context([part, cpu.device]), STEP).build(devices=[cpu.device])
+    assert program.get_build_info(part, cl.program_build_info.STATUS) == 0

@@ -21,7 +21,9 @@ class Everywhere:
 
     def step(self, queue, buffer, addend, after=None):
         self.kernel.set_args(buffer, u32(addend))
-        return cl.enqueue_nd_range_kernel(queue, self.kernel, (buffer.size // 4,), None, None, after)
+        return cl.enqueue_nd_range_kernel(
+            queue, self.kernel, (buffer.size // 4,), None, None, after
+        )
 
     def get(self, queue, buffer, after=None):
         found = np.empty(buffer.size // 4, u32)

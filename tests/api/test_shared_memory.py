@@ -48,7 +48,11 @@ def test_a_kernel_follows_pointers_that_the_host_wrote(device):
 
 
 def test_a_buffer_on_shared_memory_is_that_memory(device):
-    shared, values, kernel = cl.csvm_empty(device.context, 256, u32), noise(1, 256), device.kernel(STEP)
+    shared, values, kernel = (
+        cl.csvm_empty(device.context, 256, u32),
+        noise(1, 256),
+        device.kernel(STEP),
+    )
     cl.enqueue_copy(device.queue, cl.SVM(shared), values)
     buffer = cl.Buffer(device.context, Flags.USE_HOST_PTR, hostbuf=shared)
     assert buffer.uses_svm_pointer
@@ -105,7 +109,9 @@ def test_unified_memory_is_filled_copied_and_computed_on(device, kind):
     assert usm_info(device, pointer + 3999, ALLOCATION_TYPE) == USM_TYPES[kind]
     assert usm_info(device, pointer + 77, BASE_POINTER) == pointer
     assert usm_info(device, pointer, ALLOCATION_SIZE) == 4000
-    assert copy(device.queue, 1, pointer + 4, address(values), 4000, 0, 0, 0) == Status.INVALID_VALUE
+    assert (
+        copy(device.queue, 1, pointer + 4, address(values), 4000, 0, 0, 0) == Status.INVALID_VALUE
+    )
     assert free(device.context, pointer + 4) == Status.INVALID_VALUE
     assert free(device.context, pointer) == 0
     assert free(device.context, pointer) == Status.INVALID_VALUE
@@ -125,5 +131,7 @@ def test_memory_freed_too_early_lasts_for_the_commands_that_use_it(cpu):
 
 def test_overlapping_pointers_are_refused(cpu):
     values = noise(4, 16)
-    status = api("clEnqueueSVMMemcpy", cpu.queue, 1, address(values), address(values) + 4, 8, 0, 0, 0)
+    status = api(
+        "clEnqueueSVMMemcpy", cpu.queue, 1, address(values), address(values) + 4, 8, 0, 0, 0
+    )
     assert status == Status.MEM_COPY_OVERLAP

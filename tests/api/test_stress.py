@@ -36,6 +36,8 @@ def test_sixteen_threads_under_a_sanitizer(sanitizer, devices, count):
 
 def test_the_gpu_tests_pass_on_simulated_gpus():
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-m", "gpu"]
+    # `weft trace` always runs a program on the real library.
+    command += ["--ignore", Path(__file__).with_name("test_trace.py")]
     settings = {"WEFT_TEST_LIBRARY": SIMULATED}
     done = run(*command, Path(__file__).parent, settings=settings, cwd=ROOT, check=False)
     summary = done.stdout.splitlines()[-1]

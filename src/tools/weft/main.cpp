@@ -14,6 +14,7 @@ constexpr Subcommand subcommands[] = {
     {"run", weft::define_run, "Run any OpenCL program on Weft, with nothing installed"},
     {"check", weft::define_check, "Run a program, and report the faults in its kernels and calls"},
     {"explain", weft::define_explain, "Show what the compiler makes of each line of a kernel"},
+    {"trace", weft::define_trace, "Record a timeline of a program, and sum its time by kernel"},
     {"cache", weft::define_cache, "Show or clear the cache of compiled programs"},
     {"selftest", weft::define_selftest, "Check that a device computes the right results"},
 };

@@ -12,5 +12,6 @@ void define_check(Command& command);
 void define_explain(Command& command);
 void define_run(Command& command);
 void define_selftest(Command& command);
+void define_trace(Command& command);
 
 }  // namespace weft
