@@ -13,6 +13,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// Past the time of a short kernel, other threads that want this core may have it.
+constexpr auto greedy_time = 50us;
+
 /// The shortest sleep takes about 0.1 ms, which is 5% of this.
 constexpr auto spin_time = 2ms;
 
@@ -26,8 +29,11 @@ void poll(Result (*query)(Handle), Handle handle) {
   const auto start = std::chrono::steady_clock::now();
   for (; result == Result::not_ready; result = query(handle)) {
     const std::chrono::nanoseconds waited = std::chrono::steady_clock::now() - start;
-    if (waited > spin_time)
+    if (waited > spin_time) {
       std::this_thread::sleep_for(std::min(waited / naps_in_wait, longest_nap));
+    } else if (waited > greedy_time) {
+      std::this_thread::yield();
+    }
   }
   check(result, "finish its work");
 }

@@ -25,6 +25,9 @@ constexpr unsigned immediate_bits = 24;
 /// Steps taken into one address. An expression that reuses its parts could take for ever.
 constexpr unsigned step_budget = 64;
 
+/// Merging accesses takes time that is quadratic in their number.
+constexpr std::size_t most_accesses_to_split = 128;
+
 /// An address as a constant plus a sum of values times constants, all modulo 2^32.
 class LinearAddress {
  public:
@@ -180,8 +183,10 @@ void split_if_unaligned(Instruction& access) {
 
 void share_addresses(Function& kernel, const LaunchFacts& facts,
                      FunctionAnalysisManager& analyses) {
-  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
-    if (isa<LoadInst, StoreInst>(instruction)) split_if_unaligned(instruction);
+  const SmallVector<Instruction*> accesses(
+      make_filter_range(make_pointer_range(instructions(kernel)), IsaPred<LoadInst, StoreInst>));
+  if (facts.aligned_buffers && accesses.size() <= most_accesses_to_split) {
+    for (Instruction* access : accesses) split_if_unaligned(*access);
   }
   AddressSharing sharing(kernel, facts, analyses);
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&kernel)) {
