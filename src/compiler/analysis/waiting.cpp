@@ -11,6 +11,40 @@ namespace {
 
 using namespace llvm;
 
+/// Whether `value` is just what was last read from `address`.
+bool is_last_seen(const Value* value, const Value* address, unsigned depth = 0) {
+  if (isa<BitCastInst, ExtractValueInst, FreezeInst>(value)) {
+    return is_last_seen(cast<Instruction>(value)->getOperand(0), address, depth);
+  }
+  if (const auto* phi = dyn_cast<PHINode>(value)) {
+    // The first guess may be anything.
+    return depth == 0 && any_of(phi->incoming_values(), [&](const Value* incoming) {
+             return is_last_seen(incoming, address, 1);
+           });
+  }
+  return isa<LoadInst, AtomicCmpXchgInst>(value) &&
+         cast<Instruction>(value)->getOperand(0) == address;
+}
+
+bool is_retry(const Value* value) {
+  const auto* exchange = dyn_cast<AtomicCmpXchgInst>(value);
+  return exchange && is_last_seen(exchange->getCompareOperand(), exchange->getPointerOperand());
+}
+
+/// Whether `value` tells only if such a compare-exchange succeeded.
+bool is_verdict_of_retry(const Instruction& value) {
+  if (const auto* field = dyn_cast<ExtractValueInst>(&value)) {
+    return field->getIndices()[0] == 1 && is_retry(field->getAggregateOperand());
+  }
+  return isa<ICmpInst>(value) && any_of(value.operands(), [&](const Value* operand) {
+           const auto* old = dyn_cast<ExtractValueInst>(operand);
+           return old && is_retry(old->getAggregateOperand()) &&
+                  is_contained(
+                      value.operand_values(),
+                      cast<AtomicCmpXchgInst>(old->getAggregateOperand())->getCompareOperand());
+         });
+}
+
 bool may_poll(const Instruction& instruction) {
   if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
     return !load->isSimple() && load->getPointerAddressSpace() != private_space;
@@ -27,6 +61,7 @@ bool steers(const Instruction& read, const Loop& loop) {
   influenced.insert(&read);
   for (size_t next = 0; next < influenced.size(); ++next) {
     if (influenced[next]->isTerminator()) return true;
+    if (is_verdict_of_retry(*influenced[next])) continue;
     for (const User* user : influenced[next]->users()) {
       if (loop.contains(cast<Instruction>(user))) influenced.insert(cast<Instruction>(user));
     }

@@ -5,9 +5,9 @@
 
 #include <optional>
 
+#include "compiler/analysis/gang.hpp"
 #include "compiler/ir/pass_runner.hpp"
 #include "compiler/regions/body.hpp"
-#include "compiler/vectorize/gang.hpp"
 
 namespace weft {
 

@@ -6,9 +6,9 @@
 
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/analysis/gang.hpp"
 #include "compiler/analysis/remarks.hpp"
 #include "compiler/analysis/shapes.hpp"
-#include "compiler/vectorize/gang.hpp"
 
 namespace weft {
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/CommandLine.h>
 
+#include "compiler/analysis/waiting.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/regions/cut.hpp"
 #include "compiler/regions/ids.hpp"
@@ -61,6 +62,14 @@ void print_shapes(Module& module) {
   const Shapes shapes = shapes_of(body);
   for (const Instruction& value : instructions(body)) {
     if (value.hasName()) outs() << "; " << value.getName() << ": " << shapes.of(&value) << "\n";
+  }
+}
+
+void print_waits(Module& module) {
+  if (const Instruction* wait = find_wait(ControlTree(subject(module)).loops())) {
+    outs() << "; waits at" << *wait << "\n";
+  } else {
+    outs() << "; waits for no one\n";
   }
 }
 

@@ -13,6 +13,7 @@ void make_body(llvm::Module& module, const Job& job, PassRunner& runner);
 
 // These take a body.
 void print_shapes(llvm::Module& module);
+void print_waits(llvm::Module& module);
 void place_variables(llvm::Module& module, const Job& job);
 void cut_at_barriers(llvm::Module& module, const Job& job);
 void make_interior(llvm::Module& module, PassRunner& runner);

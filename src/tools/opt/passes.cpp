@@ -18,6 +18,7 @@
 #include "compiler/lower/range_facts.hpp"
 #include "compiler/lower/remove_unreachable.hpp"
 #include "compiler/lower/struct_arguments.hpp"
+#include "compiler/regions/extra_barriers.hpp"
 #include "compiler/regions/split_inductions.hpp"
 #include "compiler/targets/cpu/lower_atomics.hpp"
 #include "compiler/targets/cpu/unroll.hpp"
@@ -66,6 +67,7 @@ constexpr Row<Function> function_passes[] = {
     {"canonical-form", [](auto in) { make_canonical(in.code, in.runner); }},
     {"cpu-atomics", [](auto in) { cpu::lower_atomics(in.code); }},
     {"expand-compound-operations", [](auto in) { expand_compound_operations(in.code); }},
+    {"extra-barriers", [](auto in) { add_barriers_at_joins(in.code); }},
     {"narrow-addresses",
      [](auto in) { narrow_addresses(in.code, in.job.variant.facts.small_buffers); }},
     {"split-inductions", [](auto in) { split_inductions(in.code); }},
@@ -85,6 +87,7 @@ constexpr Row<Module> module_passes[] = {
     {"make-body", [](auto in) { opt::make_body(in.code, in.job, in.runner); }},
     {"place-variables", [](auto in) { opt::place_variables(in.code, in.job); }},
     {"print-shapes", [](auto in) { opt::print_shapes(in.code); }},
+    {"print-waits", [](auto in) { opt::print_waits(in.code); }},
     {"unroll-row-walks", [](auto in) { opt::unroll_row_walks(in.code, in.runner); }},
     {"widen", [](auto in) { opt::widen(in.code, in.job, in.runner); }},
 };

@@ -8,6 +8,7 @@
 #include "compiler/ir/dump.hpp"
 #include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/regions/extra_barriers.hpp"
 #include "compiler/regions/ids.hpp"
 #include "compiler/regions/split_inductions.hpp"
 #include "compiler/targets/cpu/entry.hpp"
@@ -116,6 +117,7 @@ class Pipeline {
     if (optimizes_) passes_.run(body, "early-cse,adce");
     if (barriers) {
       make_canonical(body, passes_);
+      add_barriers_at_joins(body);
       split_inductions(body);
     }
     planned.regions = cut_at_barriers(body, slots, scratch, remarks_);

@@ -8,8 +8,8 @@
 #include <memory>
 #include <string>
 
+#include "compiler/analysis/gang.hpp"
 #include "compiler/targets/job.hpp"
-#include "compiler/vectorize/gang.hpp"
 
 namespace weft::cpu {
 

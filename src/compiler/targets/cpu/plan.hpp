@@ -5,10 +5,10 @@
 
 #include <vector>
 
+#include "compiler/analysis/gang.hpp"
 #include "compiler/regions/body.hpp"
 #include "compiler/regions/storage.hpp"
 #include "compiler/targets/job.hpp"
-#include "compiler/vectorize/gang.hpp"
 
 namespace weft::cpu {
 
