@@ -4,7 +4,7 @@
 
 #include "contract/opencl.hpp"
 #include "contract/wire.hpp"
-#include "programs/compiler_location.hpp"
+#include "programs/client/location.hpp"
 #include "support/error.hpp"
 
 namespace weft {

@@ -1,8 +1,8 @@
 // Gives each kernel of a module its own set of variants.
 #include "programs/executable.hpp"
 
-#include "programs/kernel_variants.hpp"
 #include "programs/usage_journal.hpp"
+#include "programs/variants/kernel_variants.hpp"
 
 namespace weft {
 namespace {

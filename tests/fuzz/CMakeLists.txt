@@ -25,7 +25,7 @@ function(weft_fuzzer name)
 endfunction()
 
 weft_fuzzer(build_options contract/options.cpp)
-weft_fuzzer(cache_entry programs/cache_entry.cpp)
+weft_fuzzer(cache_entry programs/cache/entry.cpp)
 weft_fuzzer(message)
 weft_fuzzer(printf_buffer runtime/printf_format.cpp)
 weft_fuzzer(program_binary programs/binary.cpp)

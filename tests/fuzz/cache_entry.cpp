@@ -1,9 +1,9 @@
 // An entry gives back its payload, under its own key alone, and not once a byte has changed.
-#include "programs/cache_entry.hpp"
+#include "programs/cache/entry.hpp"
 
 #include "contract/wire.hpp"
 #include "fuzz.hpp"
-#include "programs/code_supply.hpp"
+#include "programs/variants/code_supply.hpp"
 
 void weft::fuzz_one(std::string_view input) {
   if (const std::optional<std::string_view> payload = cache::unseal({}, input)) {

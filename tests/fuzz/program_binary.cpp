@@ -3,7 +3,7 @@
 #include "contract/wire.hpp"
 #include "fuzz.hpp"
 #include "programs/binary.hpp"
-#include "programs/compiler_location.hpp"
+#include "programs/client/location.hpp"
 #include "support/error.hpp"
 
 namespace weft {

@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "contract/opencl.hpp"
-#include "programs/cache.hpp"
+#include "programs/cache/cache.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 

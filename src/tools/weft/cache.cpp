@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <stdexcept>
 
-#include "programs/cache_folder.hpp"
+#include "programs/cache/folder.hpp"
 #include "support/settings.hpp"
 #include "tools/weft/subcommands.hpp"
 

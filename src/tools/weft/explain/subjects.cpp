@@ -8,8 +8,8 @@
 
 #include "common/text.hpp"
 #include "contract/wire.hpp"
-#include "programs/code_supply.hpp"
 #include "programs/usage_journal.hpp"
+#include "programs/variants/code_supply.hpp"
 #include "support/journal.hpp"
 
 namespace weft {

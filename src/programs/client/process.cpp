@@ -1,5 +1,5 @@
 // Starts the compiler so that it shares next to nothing with the host.
-#include "programs/compiler_process.hpp"
+#include "programs/client/process.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -16,7 +16,7 @@
 
 #include "contract/messages.hpp"
 #include "contract/opencl.hpp"
-#include "programs/compiler_location.hpp"
+#include "programs/client/location.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 

@@ -1,6 +1,6 @@
 // Reads and writes entries. A file is written under its final name: a reader that comes too early
 // sees a bad checksum, and a writer that is killed leaves no temporary file.
-#include "programs/cache.hpp"
+#include "programs/cache/cache.hpp"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -13,8 +13,8 @@
 #include <ctime>
 #include <thread>
 
-#include "programs/cache_entry.hpp"
-#include "programs/cache_folder.hpp"
+#include "programs/cache/entry.hpp"
+#include "programs/cache/folder.hpp"
 #include "support/settings.hpp"
 
 namespace weft::cache {

@@ -1,5 +1,5 @@
 // Asks the processor, or on AArch64 the kernel.
-#include "programs/processor_identity.hpp"
+#include "programs/cache/processor_identity.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>

@@ -1,11 +1,11 @@
 // Chooses code for each launch, and decides when tuning is worth its cost.
-#include "programs/kernel_variants.hpp"
+#include "programs/variants/kernel_variants.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "programs/background.hpp"
-#include "programs/facts.hpp"
+#include "programs/variants/background.hpp"
+#include "programs/variants/facts.hpp"
 #include "support/log.hpp"
 
 namespace weft {

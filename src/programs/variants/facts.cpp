@@ -1,5 +1,5 @@
 // Reads facts off a launch, and tests them against later ones.
-#include "programs/facts.hpp"
+#include "programs/variants/facts.hpp"
 
 #include <algorithm>
 #include <cstddef>

@@ -9,8 +9,8 @@
 #include <list>
 #include <optional>
 
-#include "programs/code_supply.hpp"
-#include "programs/timings.hpp"
+#include "programs/variants/code_supply.hpp"
+#include "programs/variants/timings.hpp"
 
 namespace weft {
 

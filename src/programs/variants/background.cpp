@@ -1,5 +1,5 @@
 // The queue of background tasks, and its budget.
-#include "programs/background.hpp"
+#include "programs/variants/background.hpp"
 
 #include <pthread.h>
 

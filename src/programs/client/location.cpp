@@ -1,5 +1,5 @@
 // Finds the compiler through the dynamic loader.
-#include "programs/compiler_location.hpp"
+#include "programs/client/location.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // Keeps times as logarithms, so that their mean is not ruled by the longest.
-#include "programs/timings.hpp"
+#include "programs/variants/timings.hpp"
 
 #include <algorithm>
 #include <bit>

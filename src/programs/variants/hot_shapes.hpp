@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "programs/timings.hpp"
+#include "programs/variants/timings.hpp"
 
 namespace weft {
 

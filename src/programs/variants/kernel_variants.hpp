@@ -15,11 +15,11 @@
 #include <optional>
 #include <vector>
 
-#include "programs/code_supply.hpp"
 #include "programs/executable.hpp"
-#include "programs/first_variants.hpp"
-#include "programs/hot_shapes.hpp"
-#include "programs/tournament.hpp"
+#include "programs/variants/code_supply.hpp"
+#include "programs/variants/first_variants.hpp"
+#include "programs/variants/hot_shapes.hpp"
+#include "programs/variants/tournament.hpp"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 // Listing the folder takes too long to do for each new entry. A tally counts what has been written,
 // and when that comes to an eighth of the limit, the cache is trimmed to leave that much room.
-#include "programs/cache_folder.hpp"
+#include "programs/cache/folder.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>

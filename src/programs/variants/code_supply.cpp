@@ -1,15 +1,15 @@
 // The cache's keys for kernels, and the requests behind them.
-#include "programs/code_supply.hpp"
+#include "programs/variants/code_supply.hpp"
 
 #include <algorithm>
 #include <cinttypes>
 
 #include "contract/opencl.hpp"
 #include "contract/wire.hpp"
-#include "programs/cache.hpp"
-#include "programs/compiler_location.hpp"
-#include "programs/compiler_pool.hpp"
-#include "programs/processor_identity.hpp"
+#include "programs/cache/cache.hpp"
+#include "programs/cache/processor_identity.hpp"
+#include "programs/client/location.hpp"
+#include "programs/client/pool.hpp"
 #include "programs/usage_journal.hpp"
 #include "support/clock.hpp"
 #include "support/error.hpp"

@@ -1,7 +1,7 @@
 // Chooses the tier and the facts of a variant that a launch is waiting for.
-#include "programs/first_variants.hpp"
+#include "programs/variants/first_variants.hpp"
 
-#include "programs/facts.hpp"
+#include "programs/variants/facts.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"

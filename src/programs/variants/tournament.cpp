@@ -1,5 +1,5 @@
 // The rules of a duel.
-#include "programs/tournament.hpp"
+#include "programs/variants/tournament.hpp"
 
 #include <bit>
 #include <utility>

@@ -1,5 +1,5 @@
 // Lends out compiler processes.
-#include "programs/compiler_pool.hpp"
+#include "programs/client/pool.hpp"
 
 #include <unistd.h>
 
@@ -13,7 +13,7 @@
 
 #include "contract/limits.hpp"
 #include "contract/wire.hpp"
-#include "programs/compiler_process.hpp"
+#include "programs/client/process.hpp"
 #include "support/error.hpp"
 #include "support/per_process.hpp"
 

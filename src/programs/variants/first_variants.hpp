@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "programs/code_supply.hpp"
+#include "programs/variants/code_supply.hpp"
 
 namespace weft {
 

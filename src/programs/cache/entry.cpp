@@ -1,5 +1,5 @@
 // An entry is its key, a checksum and the payload.
-#include "programs/cache_entry.hpp"
+#include "programs/cache/entry.hpp"
 
 #include "contract/wire.hpp"
 
