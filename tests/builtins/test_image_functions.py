@@ -191,6 +191,34 @@ def test_every_address_mode_samples_inside_and_outside(device, kind, filtering):
         np.testing.assert_allclose(colors, expected, atol=1e-6, err_msg=mode)
 
 
+def filter_at(device, image, positions):
+    kernel = device.kernel("""
+        constant sampler_t smooth = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+        kernel void k(read_only image2d_t image, global const float2* at, global float4* out) {
+          out[get_global_id(0)] = read_imagef(image, smooth, at[get_global_id(0)]);
+        }""")
+    out = np.zeros((len(positions), 4), np.float32)
+    return device.call(kernel, len(positions), None, image, np.float32(positions), out)[1]
+
+
+@pytest.mark.parametrize("shape", [(5, 7), (5, 1), (1, 2)], ids=str)
+@pytest.mark.parametrize("order", ["R", "RG", "RGBA"])
+@pytest.mark.parametrize("channel", ["UNORM_INT8", "SNORM_INT16"])
+def test_texels_of_every_size_are_filtered_up_to_the_edges(device, channel, order, shape):
+    texels = awkward(CHANNELS[channel][0], 0, np.prod(shape) * len(order)).reshape(*shape, -1)
+    positions = np.random.default_rng(0).integers(-8, 64, (300, 2)) / 8
+    colors = filter_at(device, image_of(device, texels, order, channel), positions)
+    expected = sample(decode(texels, order, channel), positions, "CLAMP_TO_EDGE", True, False)
+    np.testing.assert_allclose(colors, expected, atol=1e-4 if device.kind == "gpu" else 1e-6)
+
+
+def test_an_infinite_texel_does_not_spread_beyond_the_edge(cpu):
+    texels = np.full((3, 3, 1), np.inf, np.float32)
+    texels[0, 0], texels[2, 2] = 1, 2
+    colors = filter_at(cpu, image_of(cpu, texels, "R"), [(0, 0), (3, 3)])
+    assert colors[:, 0].tolist() == [1, 2]
+
+
 @pytest.mark.parametrize("mode", ["CLAMP_TO_EDGE", "CLAMP"])
 def test_a_sampler_argument_gives_the_edge_or_an_opaque_border(device, mode):
     kernel = device.kernel("""

@@ -63,19 +63,33 @@ HELPER Span span_around(uint sampler, float s, int size) {
     if (has_border(sampler)) return (Span){first, first + 1, share};
     return (Span){first < 0 ? size - 1 : first, first + 1 < size ? first + 1 : 0, share};
   }
-  // Beyond the outermost centres both texels are the same one, so clamping u changes nothing.
+  // Beyond the outermost centres one texel has all the weight. The other is still its neighbour.
   const float inside = limit(u, 0.0f, (float)(size - 1));
-  const int first = inside;
-  return (Span){first, LESSER(first + 1, size - 1), inside - first};
+  const int first = LESSER((int)inside, GREATER(size - 2, 0));
+  return (Span){first, first + (size > 1), inside - first};
 }
 
-HELPER float4 add_weighted(float4 sum, float4 fields, float weight) {
+// A texel without weight must not count, even if it is infinite or NaN.
+HELPER float4 add_weighted(Format format, float4 sum, uint4 words, float weight) {
+  const float4 fields = unscaled_fields(format, is_floating(format) && weight == 0 ? 0 : words);
   UNROLLED
   for (int i = 0; i < 4; i++) sum[i] = multiply_add(fields[i], weight, sum[i]);
   return sum;
 }
 
-// Gives unscaled fields. Bit i of a corner chooses between the two texels on axis i.
+// The two texels that `span` covers in the row of `at`. A CPU's time goes on loading lane by lane,
+// so it takes neighbours in one load.
+HELPER uint8 load_span(Image image, Format format, uint sampler, int3 at, Span span) {
+  const int3 first = (int3)(span.first, at.yz);
+  const bool are_neighbours = !has_border(sampler) && !repeats(sampler);
+  if (are_neighbours && format.texel_bytes <= 8 && !__weft_is_gpu()) {
+    return load_neighbours(image, format, first);
+  }
+  return (uint8)(load_texel(image, format, first, has_border(sampler)),
+                 load_texel(image, format, (int3)(span.second, at.yz), has_border(sampler)));
+}
+
+// Gives unscaled fields. The bits of `row` choose between the two texels on the axes beyond x.
 HELPER float4 blend_texels(Image image, Format format, uint sampler, float3 position) {
   const int3 extent = extent_of(image);
   Span spans[DIMENSIONS];
@@ -83,19 +97,19 @@ HELPER float4 blend_texels(Image image, Format format, uint sampler, float3 posi
   for (int i = 0; i < DIMENSIONS; i++) spans[i] = span_around(sampler, position[i], extent[i]);
 
   int3 at = (int3)(0, 0, IS_ARRAY ? nearest_layer(image, position.z) : 0);
-  float4 sum = 0;
+  float4 sum = -0.0f;
   UNROLLED
-  for (int corner = 0; corner < 1 << DIMENSIONS; corner++) {
+  for (int row = 0; row < 1 << (DIMENSIONS - 1); row++) {
     float weight = 1;
     UNROLLED
-    for (int i = 0; i < DIMENSIONS; i++) {
-      const bool is_second = corner >> i & 1;
+    for (int i = 1; i < DIMENSIONS; i++) {
+      const bool is_second = row >> (i - 1) & 1;
       at[i] = is_second ? spans[i].second : spans[i].first;
       weight *= is_second ? spans[i].share : 1 - spans[i].share;
     }
-    const float4 fields =
-        unscaled_fields(format, load_texel(image, format, at, has_border(sampler)));
-    sum = corner == 0 ? fields * weight : add_weighted(sum, fields, weight);
+    const uint8 texels = load_span(image, format, sampler, at, spans[0]);
+    sum = add_weighted(format, sum, texels.lo, weight * (1 - spans[0].share));
+    sum = add_weighted(format, sum, texels.hi, weight * spans[0].share);
   }
   return sum;
 }

@@ -89,8 +89,17 @@ HELPER uint4 load_texel(Image image, Format format, int3 at, bool may_be_outside
                          : load_unaligned(p, format.texel_bytes);
 }
 
-// A write outside the image is undefined. It is dropped, as on the GPUs that programs were tried
-// on.
+// A texel of up to eight bytes and the next in its row, which is zero in an image one texel wide.
+// Small texels leave bits beyond their last channel, which no colour uses.
+HELPER uint8 load_neighbours(Image image, Format format, int3 at) {
+  const global uchar* p = address_of(image, format, at);
+  const uint bytes = format.texel_bytes;
+  const uint4 words =
+      RARELY(image->width == 1) ? load_unaligned(p, bytes) : load_unaligned(p, 2 * bytes);
+  return (uint8)(words, bytes == 8 ? words.zwzw : bytes == 4 ? words.yyyy : words >> 8 * bytes);
+}
+
+// A write outside the image is undefined. It is dropped, as programs written on GPUs expect.
 HELPER void store_texel(Image image, Format format, int3 at, uint4 words) {
   if (!is_inside(image, at)) return;
   global uchar* p = address_of(image, format, at);
