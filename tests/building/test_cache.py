@@ -9,6 +9,7 @@ import stat
 import subprocess
 import time
 
+import pyopencl as cl
 import pytest
 from building import WRITE_VALUE, build, compiled_variants, compute, logged, value_of
 
@@ -111,16 +112,20 @@ def compute_with(variables):
     return compute(17)
 
 
-def compute_with_small_files():
+def large_source(number):
+    """Its entry in the cache takes about 100 kB."""
+    return f'#define VALUE "{number}{"x" * 100_000}"[*out]\n' + WRITE_VALUE
+
+
+def build_with_small_files():
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
     device = harness.Device()
-    table = "constant char table[] = \"" + "0123456789" * 20_000 + '";'
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, resource.RLIM_INFINITY))
-    return value_of(device, table + WRITE_VALUE, "-DVALUE=17")
+    resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, resource.RLIM_INFINITY))
+    return build(device, large_source(0)).get_info(cl.program_info.KERNEL_NAMES)
 
 
 def test_a_limit_on_file_size_does_not_end_the_host():
-    assert harness.in_new_process(compute_with_small_files, stdout=subprocess.DEVNULL) == 17
+    assert harness.in_new_process(build_with_small_files, stdout=subprocess.DEVNULL) == "k"
 
 
 @pytest.mark.parametrize("mount_options", ["ro", "noexec", "size=4k"])
@@ -140,7 +145,7 @@ def test_the_file_system_may_be_read_only_noexec_or_full(tmp_path, mount_options
 def build_large_programs(count):
     device = harness.Device()
     for number in range(count):
-        build(device, f'constant char table[] = "{number}{"x" * 100_000}";')
+        build(device, large_source(number))
 
 
 def test_the_cache_keeps_within_its_limit(tmp_path):

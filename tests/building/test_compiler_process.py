@@ -20,10 +20,9 @@ import harness
 CRASH = "#pragma clang __debug crash\n"
 
 
-def slow_source(seed):
-    """Keeps the compiler busy for a good part of a second."""
-    functions = "".join(f"int f{n}(int x) {{ return x * {n} + {seed}; }}" for n in range(10_000))
-    return functions + WRITE_VALUE
+def slow_source(count):
+    """Each 10,000 functions keep the compiler busy for a good part of a second."""
+    return "".join(f"int f{n}(int x) {{ return x * {n} + 1; }}" for n in range(count)) + WRITE_VALUE
 
 
 def test_a_crash_is_a_failed_build_and_the_next_one_works(cpu):
@@ -54,7 +53,7 @@ def wait_for_compiler():
 def kill_in_mid_build():
     device = harness.Device()
     with concurrent.futures.ThreadPoolExecutor(1) as pool:
-        result = pool.submit(value_of, device, slow_source(1), "-DVALUE=f2(3)")
+        result = pool.submit(value_of, device, slow_source(10_000), "-DVALUE=f2(3)")
         victim = wait_for_compiler()
         time.sleep(0.05)
         os.kill(victim, signal.SIGKILL)
@@ -69,7 +68,7 @@ def run_out_of_memory():
     device = harness.Device()
     value_of(device, WRITE_VALUE, "-DVALUE=705")
     resource.prlimit(wait_for_compiler(), resource.RLIMIT_DATA, (32 << 20, 32 << 20))
-    return failure_log(device, slow_source(2), "-DVALUE=0"), compute(706)
+    return failure_log(device, slow_source(100_000), "-DVALUE=0"), compute(706)
 
 
 def test_running_out_of_memory_is_a_failed_build():
@@ -80,7 +79,7 @@ def test_running_out_of_memory_is_a_failed_build():
 
 def report_compiler_and_keep_it_busy():
     device = harness.Device()
-    concurrent.futures.ThreadPoolExecutor(1).submit(try_build, device, slow_source(3) * 20)
+    concurrent.futures.ThreadPoolExecutor(1).submit(try_build, device, slow_source(200_000))
     print(wait_for_compiler(), flush=True)
     signal.pause()
 

@@ -43,6 +43,11 @@ def test_an_undefined_function_is_named(cpu):
     assert "'absent'" in failure_log(cpu, "int absent(void);" + WRITE_VALUE, "-DVALUE=absent()")
 
 
+def test_what_no_kernel_reaches_need_not_be_defined(cpu):
+    unused = "extern constant int table[]; int absent(int); int f() { return absent(table[0]); }"
+    assert value_of(cpu, unused + WRITE_VALUE, "-DVALUE=3") == 3
+
+
 def test_recursion_is_named(cpu):
     source = """
     int odd(int n);

@@ -88,7 +88,8 @@ def launch_in_many_ways():
         out = device.put(np.zeros(width * height, np.int64))
         source = out if is_aliased else device.put(np.zeros(width * height, np.int64))
         rank = 2 if height > 1 else 1
-        sizes = [tuple(map(int, pair[:rank])) for pair in ((width, height), (group, 1), (offset, 0))]
+        pairs = (width, height), (group, 1), (offset, 0)
+        sizes = [tuple(map(int, pair[:rank])) for pair in pairs]
         device.launch(kernel, *sizes[:2], out, source, np.int32(bias), offset=sizes[2]).wait()
         y, x = np.divmod(np.arange(width * height), width)
         expected = (x + offset + 1000 * (x % group) + 100000 * y + bias) * (1 + is_aliased)

@@ -19,6 +19,9 @@ namespace {
 /// Starting again costs milliseconds, so there is no call to sit on the memory of a large build.
 constexpr int idle_milliseconds = 10'000;
 
+/// Whatever LLVM leaks must not add up to the limit on memory.
+constexpr int most_requests = 1000;
+
 std::optional<std::string> wait_for_request() {
   pollfd input{.fd = compiler_socket, .events = POLLIN};
   if (TEMP_FAILURE_RETRY(poll(&input, 1, idle_milliseconds)) <= 0) {
@@ -55,11 +58,17 @@ Reply answer(std::string_view message) {
 
 void serve(std::string_view library_version) {
   install_safeguards();
-  while (const std::optional<std::string> message = wait_for_request()) {
+  for (int count = 1; count <= most_requests; ++count) {
+    const std::optional<std::string> message = wait_for_request();
+    if (!message) {
+      break;
+    }
     if (library_version != protocol_version()) {
       give_up("Weft was upgraded while this program ran; start it again");
     }
-    send_message(compiler_socket, wire::encode(answer(*message)));
+    Reply reply = answer(*message);
+    reply.is_last = count == most_requests;
+    send_message(compiler_socket, wire::encode(reply));
   }
   std::_Exit(EXIT_SUCCESS);
 }
