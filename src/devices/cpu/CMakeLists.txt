@@ -1,1 +1,1 @@
-weft_library(weft_cpu weft_programs)
+weft_library(weft_cpu weft_runtime)

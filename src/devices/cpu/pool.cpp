@@ -4,16 +4,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <memory>
 #include <span>
 
 #include "devices/cpu/doorbell.hpp"
+#include "runtime/thread.hpp"
 
 namespace weft::cpu {
 namespace {
-
-constexpr std::size_t worker_stack_bytes = 8 << 20;
 
 class Team;
 
@@ -36,7 +34,6 @@ class alignas(128) Worker {
   }
   static std::uintptr_t working_for(const Team& team) { return invited_by(team) + 1; }
 
-  bool start();
   [[noreturn]] void serve();
 
   std::atomic<std::uintptr_t> state_ = vacant;
@@ -91,7 +88,7 @@ bool Worker::rouse(const Team& team) {
     return false;
   }
   if (!started_ && !started_.exchange(true)) {
-    const bool running = start();
+    const bool running = start_thread("weft-worker", [this] { serve(); });
     started_ = running;
     return running;
   }
@@ -107,28 +104,7 @@ void Worker::dismiss(const Team& team) {
   }
 }
 
-bool Worker::start() {
-  // The host's signals are for the host's threads. Faults stay open, for its crash handler.
-  sigset_t blocked;
-  sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP}) {
-    sigdelset(&blocked, fault);
-  }
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setsigmask_np(&attributes, &blocked);
-  pthread_attr_setstacksize(&attributes, worker_stack_bytes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-
-  const auto body = [](void* self) -> void* { static_cast<Worker*>(self)->serve(); };
-  pthread_t thread;
-  const int status = pthread_create(&thread, &attributes, body, this);
-  pthread_attr_destroy(&attributes);
-  return status == 0;
-}
-
 void Worker::serve() {
-  pthread_setname_np(pthread_self(), "weft-worker");
   unpin_this_thread();
   while (true) {
     // A worker that wakes too late for one team spins again, as the next is likely to come soon.

@@ -4,7 +4,7 @@ from kernelgen.dice import Dice
 from kernelgen.expressions import Constant, Expression, apply, convert
 from kernelgen.scope import Ids, Level, Number, Scope
 from kernelgen.storage import BUFFER_LENGTH, EXCHANGE, Array
-from kernelgen.types import CHAR, INT, UCHAR, UINT, USHORT
+from kernelgen.types import CHAR, INT, LONG, UCHAR, UINT, ULONG, USHORT
 
 
 class IndexMaker:
@@ -74,6 +74,12 @@ class IndexMaker:
         if narrow == CHAR:
             return apply("+", wrapped, 128), 255
         return wrapped, edge - 1
+
+    def widened(self, scope: Scope, level: Level) -> Expression:
+        """A 64-bit number that wrapped around while it had 32, a few lanes into the range."""
+        narrow, wide, edge = self.dice.pick([(UINT, ULONG, 2**32), (INT, LONG, 2**31)])
+        number = convert(UINT, self.number(scope, level).value)
+        return convert(wide, convert(narrow, apply("+", number, edge - self.dice.randint(1, 20))))
 
     def straying(self, scope: Scope, level: Level) -> tuple[Expression, Expression]:
         """An index that leaves its buffer for some work-items, and the test that it does not."""

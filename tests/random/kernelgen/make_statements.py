@@ -59,12 +59,14 @@ class StatementMaker:
         nests = depth > 0 and self.budget > 0
         in_step = scope.control <= Level.GROUP and bool(scope.tiles)
         writes_tiles = in_step and not scope.tiles_are_shared
-        scopes = self._collective_scopes(scope)
+        # Few places allow a collective, so a kernel that may have them takes many of its chances.
+        if self._collective_scopes(scope) and self.dice.chance(0.35):
+            return self._collective(scope)
         kind = self.dice.feature(
             assignment=6, store=3, atomic=0.7, record_copy=0.3, jump=1.5 * bool(self._jumps(scope)),
             branch=4 * nests, loop=3 * nests, switch=0.8 * nests, labels=0.8 * nests,
             barrier=in_step, sharing=5 * writes_tiles, tree=writes_tiles, histogram=0.5 * in_step,
-            collective=4 * bool(scopes), advance=3 * bool(scope.pointers), run=1.5, leader=0.7,
+            few=2 * writes_tiles, advance=3 * bool(scope.pointers), run=1.5, leader=0.7,
         )  # fmt: skip
         made: Statement = getattr(self, f"_{kind}")(scope, max(depth - 1, 0))
         return made
@@ -254,6 +256,15 @@ class StatementMaker:
             self._barrier(scope), Loop(*loop, block(If(active, block(merge)), self._barrier(scope)))
         )
 
+    def _few(self, scope: Scope, _: int) -> Statement:
+        """Between two barriers, only work-items with low ids have anything to do."""
+        assert self.ids.local
+        bound = self.values.below(self.ids.local.most + 1, scope, Level.GROUP)
+        test = apply(self.dice.pick(["<", "<=", "=="]), self.ids.local.value, bound)
+        own = Element(UINT, RESULTS, apply("+", self.ids.item.value, self.ids.items.value))
+        work = If(test, block(self._update(own, scope, Level.ITEM)))
+        return block(self._barrier(scope), work, self._barrier(scope))
+
     def _histogram(self, scope: Scope, _: int) -> Statement:
         assert self.ids.local and self.ids.group_size
         own = Element(UINT, BINS, self.ids.local.value)
@@ -291,10 +302,10 @@ class StatementMaker:
             name for name in finest if name in self.collectives and scope.control <= finest[name]
         ]
 
-    def _collective(self, scope: Scope, _: int) -> Statement:
+    def _collective(self, scope: Scope) -> Statement:
         among = self.dice.pick(self._collective_scopes(scope))
         lanes = among == "sub_group"
-        kind = self.dice.feature(reduce=2, scan=2, vote=1, shuffle=3 * lanes, partial=2 * lanes)
+        kind = self.dice.feature(reduce=2, scan=2, vote=1, shuffle=3 * lanes, partial=4 * lanes)
         same_for = Level.SUB_GROUP if lanes else Level.GROUP
         level = same_for if kind in ("reduce", "vote") else Level.ITEM
         target = self.dice.pick(

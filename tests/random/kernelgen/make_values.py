@@ -140,6 +140,7 @@ class ValueMaker:
         match self.dice.feature(
             variable=8 * bool(fitting), literal=1.5, number=1.5 * scalar, load=3,
             swizzle=3 * bool(vectors), vector=2 * (not scalar), raw_id=0.3 * (scalar and varying),
+            widened=0.7 * scalar,
             own=1.5 * (scalar and varying), neighbour=6 * (scalar and scope.tiles_are_shared),
         ):  # fmt: skip
             case "variable":
@@ -147,6 +148,8 @@ class ValueMaker:
                 return convert(type, self.dice.pick(exact * 4 + fitting))
             case "number":
                 return convert(type, self.indexes.number(scope, level).value)
+            case "widened":
+                return convert(type, as_uint(self.indexes.widened(scope, level)))
             case "load":
                 return convert(type, self._load(type, scope, level))
             case "swizzle":
