@@ -20,7 +20,8 @@ from kernelgen.types import Values
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
 PLANS = 5
-PATIENCE_SECONDS = 60
+# A run at low priority on a busy machine needs more.
+PATIENCE_SECONDS = float(os.environ.get("WEFT_TEST_PATIENCE", 60))
 FLAGS_NEEDED = {"sse4": "sse4_2", "avx2": "avx2", "avx512": "avx512vl", "neon": "asimd"}
 
 
