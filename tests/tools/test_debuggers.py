@@ -60,8 +60,10 @@ def test_gdb_stops_at_a_line_and_prints_variables():
     names = ["item", "rounds", "color", "span", "squares", "io[item]", "tile"]
     shown = gdb(
         "-g -cl-opt-disable",
-        "break program.cl:16 if item == 5",
+        "tbreak measure",
         "run",
+        "break 16 if item == 5",
+        "continue",
         *(f"print {name}" for name in names),
         "break width_of",
         "continue",
@@ -84,7 +86,7 @@ def test_gdb_stops_at_a_line_and_prints_variables():
 
 
 def test_gdb_stops_at_a_line_of_a_vectorised_kernel():
-    shown = gdb("-g", "break program.cl:18", "run")
+    shown = gdb("-g", "tbreak measure", "run", "break 18", "continue")
     assert re.search(r"^18\s+io\[item\] = x;", shown, re.MULTILINE), shown
 
 

@@ -1,6 +1,7 @@
 #include "compiler/lower/isolate_kernel.hpp"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/ir/instructions.hpp"
 
@@ -15,6 +16,28 @@ void resolve_aliases(Module& program) {
     alias.replaceAllUsesWith(alias.getAliasee());
     alias.eraseFromParent();
   }
+}
+
+/// Clang puts a kernel's code in a twin function, which other kernels can call. Moving it back saves
+/// a copy of it and of its struct arguments, and a debugger shows one frame for the two.
+Error absorb_twin(Function& kernel) {
+  Function* twin = kernel.getParent()->getFunction(("__clang_ocl_kern_imp_" + kernel.getName()).str());
+  if (!twin || twin->isDeclaration() || twin->getFunctionType() != kernel.getFunctionType()) {
+    return Error::success();
+  }
+  if (Error error = twin->materialize()) return error;
+  kernel.deleteBody();
+  kernel.splice(kernel.end(), twin);
+  for (auto [from, to] : zip(twin->args(), kernel.args())) {
+    from.replaceAllUsesWith(&to);
+    to.takeName(&from);
+  }
+  if (DISubprogram* source = twin->getSubprogram()) {
+    source->replaceLinkageName(nullptr);
+    kernel.setSubprogram(source);
+  }
+  twin->deleteBody();
+  return Error::success();
 }
 
 /// Adds the global objects that the operands of `user` name, at any depth.
@@ -49,6 +72,7 @@ Expected<SetVector<GlobalObject*>> load_reachable(Function& kernel) {
 
 Error isolate_kernel(Function& kernel) {
   Module& program = *kernel.getParent();
+  if (Error error = absorb_twin(kernel)) return error;
   Expected<SetVector<GlobalObject*>> reached = load_reachable(kernel);
   if (!reached) return reached.takeError();
 

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
+#include "compiler/ir/debug_variables.hpp"
 #include "compiler/ir/instructions.hpp"
 #include "compiler/ir/pass_runner.hpp"
 #include "compiler/ir/primitives.hpp"
@@ -42,14 +43,17 @@ Expected<Function*> load_kernel(Module& program, StringRef name) {
   return program.getFunction(name);
 }
 
-/// A debugger can show and change a variable only if it stays in memory.
-bool keeps_variables(const Function& function) {
-  return has_option(*function.getParent(), "weft.opt-disable") && function.getSubprogram() &&
-         function.getSubprogram()->getUnit()->getEmissionKind() == DICompileUnit::FullDebug;
+/// A debugger can show and change a variable only if it stays in memory. Sub-groups need vector
+/// lanes, which have no variables of their own.
+bool keeps_variables(const Function& function, const Job& job) {
+  const DISubprogram* source = function.getSubprogram();
+  return source && source->getUnit()->getEmissionKind() == DICompileUnit::FullDebug &&
+         job.variant.tier == Tier::scalar && job.target.kind == DeviceKind::cpu &&
+         !job.signature.usage.sub_groups && !job.variant.checked;
 }
 
 void promote_variables(Function& function, const Job& job, PassRunner& runner) {
-  if (keeps_variables(function) && !job.variant.checked) return;
+  if (keeps_variables(function, job)) return;
   if (any_of(function.getEntryBlock(), IsaPred<AllocaInst>)) {
     runner.run(function, "sroa<preserve-cfg>");
   }
@@ -114,6 +118,7 @@ Expected<Function*> lower_kernel(Module& program, const Job& job) {
     promote_variables(kernel, job, runner);
   }
   share_struct_arguments(kernel);
+  if (keeps_variables(kernel, job)) anchor_variables(kernel);
 
   // printf tells its strings by their variables, which may then move into the block.
   lower_printf(kernel);

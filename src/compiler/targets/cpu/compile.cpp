@@ -5,6 +5,7 @@
 #include <llvm/IR/Verifier.h>
 
 #include "compiler/analysis/waiting.hpp"
+#include "compiler/ir/debug_variables.hpp"
 #include "compiler/ir/dump.hpp"
 #include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
@@ -76,6 +77,7 @@ class Pipeline {
                                    .thorough = thorough_,
                                    .streams = plan_ == Plan::streaming,
                                    .remarks = remarks_});
+    if (!optimizes_) declare_anchored_variables(entry);
     dump_stage(module_, "widened");
     if (llvm::Error error = verify(entry)) return error;
     finish(entry, planned.mapping);
