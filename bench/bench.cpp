@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <ctime>
 #include <fstream>
 #include <iterator>
 #include <random>
@@ -134,6 +135,11 @@ void Bench::launch(cl_kernel kernel, const Range& range) {
   std::array<std::size_t, 3> global{}, local{};
   std::ranges::copy(range.global, global.begin());
   std::ranges::copy(range.local, local.begin());
+  if (part != 0) {
+    const std::size_t last = range.global.size() - 1;
+    const std::size_t group = std::max<std::size_t>(local[last], 1);
+    global[last] = std::max<std::size_t>(global[last] / group / part, 1) * group;
+  }
   const cl_int status =
       clEnqueueNDRangeKernel(queue, kernel, range.global.size(), nullptr, global.data(),
                              range.local.empty() ? nullptr : local.data(), 0, nullptr, nullptr);
@@ -151,6 +157,12 @@ void Bench::time(const std::function<void()>& work) {
   };
   finish();
   const double first = once();
+  if (part != 0) {
+    const std::clock_t start = std::clock();
+    once();
+    seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    return;
+  }
   seconds = first;
   const double end = now() + least_seconds;
   for (int runs = 0; runs < least_runs || now() < end; ++runs) seconds = std::min(seconds, once());
@@ -159,6 +171,7 @@ void Bench::time(const std::function<void()>& work) {
 
 void Bench::compare(std::size_t count, const Expected& actual, const Expected& expected,
                     Tolerance tolerance) {
+  if (part != 0) return;
   std::random_device random;
   std::vector<std::size_t> indexes{0, count - 1};
   for (std::size_t i = 0; i < random_samples; ++i) indexes.push_back(random() % count);

@@ -1,6 +1,7 @@
 // weft-bench                 lists the workloads
 // weft-bench cpu|gpu NAME    runs one on the first such device, and prints its steady and cold
 // seconds
+// weft-bench cpu NAME N      runs an Nth of it, unchecked, and prints processor seconds
 #include <cstdio>
 
 #include "bench.hpp"
@@ -22,14 +23,16 @@ int run(const std::vector<std::string>& arguments) {
     for (const Workload& workload : all_workloads()) std::puts(workload.name);
     return 0;
   }
-  if (arguments.size() != 2 || (arguments[0] != "cpu" && arguments[0] != "gpu")) {
-    std::fputs("usage: weft-bench [cpu|gpu WORKLOAD]\n", stderr);
+  if (arguments.size() < 2 || arguments.size() > 3 ||
+      (arguments[0] != "cpu" && arguments[0] != "gpu")) {
+    std::fputs("usage: weft-bench [cpu|gpu WORKLOAD [PART]]\n", stderr);
     return 2;
   }
   const Workload& workload = find_workload(arguments[1]);
   Bench bench(arguments[0] == "gpu" ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+  if (arguments.size() == 3) bench.part = std::stoul(arguments[2]);
   workload.run(bench);
-  if (!bench.checked) throw std::runtime_error("the workload checked nothing");
+  if (!bench.checked && bench.part == 0) throw std::runtime_error("the workload checked nothing");
   std::printf("%.9f %.6f\n", bench.seconds, bench.cold);
   return 0;
 }

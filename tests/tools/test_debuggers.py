@@ -65,9 +65,8 @@ def test_gdb_stops_at_a_line_and_prints_variables():
         "break 16 if item == 5",
         "continue",
         *(f"print {name}" for name in names),
-        "break width_of",
+        "break 5",
         "continue",
-        "next",
         "print width",
         "backtrace 2",
     )

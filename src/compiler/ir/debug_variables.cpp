@@ -28,8 +28,9 @@ void take_private_variables(Function& kernel, SmallVectorImpl<Variable>& variabl
       if (!record.isDbgDeclare() || !isa_and_present<AllocaInst, Argument>(record.getAddress())) {
         continue;
       }
-      variables.push_back({record.getAddress(), MDNode::get(kernel.getContext(),
-                                                            {record.getVariable(), record.getDebugLoc().get()})});
+      variables.push_back(
+          {record.getAddress(),
+           MDNode::get(kernel.getContext(), {record.getVariable(), record.getDebugLoc().get()})});
       record.eraseFromParent();
     }
   }
@@ -45,8 +46,9 @@ void take_shared_variables(Function& kernel, SmallVectorImpl<Variable>& variable
     auto* entry = cast_or_null<DIGlobalVariableExpression>(global.getMetadata(LLVMContext::MD_dbg));
     if (!entry || global.use_empty() || global.getAddressSpace() == constant_space) continue;
     const DIGlobalVariable* old = entry->getVariable();
-    auto* variable = DILocalVariable::get(context, scope, old->getName(), old->getFile(), old->getLine(),
-                                          old->getType(), 0, DINode::FlagZero, 0, nullptr);
+    auto* variable =
+        DILocalVariable::get(context, scope, old->getName(), old->getFile(), old->getLine(),
+                             old->getType(), 0, DINode::FlagZero, 0, nullptr);
     auto* location = DILocation::get(context, old->getLine(), 0, scope);
     variables.push_back({&global, MDNode::get(context, {variable, location})});
     global.eraseMetadata(LLVMContext::MD_dbg);

@@ -18,10 +18,11 @@ void resolve_aliases(Module& program) {
   }
 }
 
-/// Clang puts a kernel's code in a twin function, which other kernels can call. Moving it back saves
-/// a copy of it and of its struct arguments, and a debugger shows one frame for the two.
+/// Clang puts a kernel's code in a twin function, which other kernels can call. Moving it back
+/// saves a copy of it and of its struct arguments, and a debugger shows one frame for the two.
 Error absorb_twin(Function& kernel) {
-  Function* twin = kernel.getParent()->getFunction(("__clang_ocl_kern_imp_" + kernel.getName()).str());
+  Function* twin =
+      kernel.getParent()->getFunction(("__clang_ocl_kern_imp_" + kernel.getName()).str());
   if (!twin || twin->isDeclaration() || twin->getFunctionType() != kernel.getFunctionType()) {
     return Error::success();
   }
