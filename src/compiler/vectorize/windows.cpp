@@ -282,7 +282,12 @@ class WindowEmitter {
     } else if (builder_.options.unit.mask_registers || isa<Constant>(mask)) {
       partial();
     } else {
-      builder_.if_else(builder_.all(mask), whole, partial, builder_.likely());
+      // AMD's masked stores take a dozen cycles or more, even if they write nothing.
+      const auto if_any = [&] {
+        builder_.if_then(builder_.any(mask), partial);
+        return Values();
+      };
+      builder_.if_else(builder_.all(mask), whole, if_any, builder_.likely());
     }
   }
 

@@ -5,10 +5,12 @@
 
 namespace weft::cpu {
 
-/// Between blocks, LLVM packs a vector of bools into 128 bits, and unpacks it again for each blend.
-/// This carries them as 32-bit lanes, which is what comparisons give and blends take.
+/// LLVM packs a vector of bools into 128 bits between blocks, and for any but the simplest logic,
+/// and unpacks it again for each blend. This keeps masks as 32-bit lanes of all ones or all zeros,
+/// which is what comparisons give and blends take.
 ///
-/// Run it last: InstCombine would undo it.
+/// Requires: no InstCombine afterwards, as it would undo this.
+/// Keeps:    a comparison that is used directly in its own block, as for a minimum.
 void widen_masks(llvm::Function& entry);
 
 }  // namespace weft::cpu
