@@ -72,7 +72,8 @@ def test_division_by_a_root_is_as_accurate_as_its_parts(device):
 
 def test_division_by_a_root_is_rounded_twice_on_request(device):
     a, b = arguments("xx", "float")
-    (results,) = apply(device, "a / sqrt(b)", [a, b], options="-cl-fp32-correctly-rounded-divide-sqrt")
+    option = "-cl-fp32-correctly-rounded-divide-sqrt"
+    (results,) = apply(device, "a / sqrt(b)", [a, b], options=option)
     with np.errstate(all="ignore"):
         np.testing.assert_array_equal(results, a / np.sqrt(b))
 

@@ -57,7 +57,8 @@ def test_remquo_keeps_seven_bits_of_the_quotient(device, type_name):
 
 def test_nextafter_steps_to_the_neighbour(device, type_name):
     x, y = arguments("xx", type_name)
-    assert_same(apply(device, "nextafter(a, b)", [x, y])[0], np.where(x == y, y, np.nextafter(x, y)))
+    (results,) = apply(device, "nextafter(a, b)", [x, y])
+    assert_same(results, np.where(x == y, y, np.nextafter(x, y)))
 
 
 def test_nan_is_nan_whatever_the_code(device, type_name):

@@ -31,23 +31,15 @@ HELPER Split split(T x) {
   return parts;
 }
 
-// log(1 + f) + correction, where 1 + f is a mantissa and the correction is small.
-HELPER T log1p_near_zero(T f, T correction) {
+// log(1 + f) - f + addend, where 1 + f is a mantissa.
+HELPER T log1p_excess(T f, T addend) {
 #if BITS == 32
-  return mad(POLYNOMIAL(LOG1P_TERMS, f), f * f, correction) + f;
+  return mad(POLYNOMIAL(LOG1P_TERMS, f), f * f, addend);
 #else
   // log(1 + f) = 2 atanh(s), and 2 s = f - s f.
   const T s = f / (2 + f);
-  return mad(s, mad(POLYNOMIAL(ATANH_TERMS, s * s), s * s, -f), correction) + f;
+  return mad(s, mad(POLYNOMIAL(ATANH_TERMS, s * s), s * s, -f), addend);
 #endif
 }
 
-HELPER T log_of_mantissa(T mantissa) {
-  const T f = mantissa - 1;
-#if BITS == 32
-  return mad(POLYNOMIAL(LOG1P_TERMS, f), f * f, f);
-#else
-  const T s = f / (2 + f);
-  return mad(s, mad(POLYNOMIAL(ATANH_TERMS, s * s), s * s, -f), f);
-#endif
-}
+HELPER T log_of_mantissa(T mantissa) { return log1p_excess(mantissa - 1, mantissa - 1); }

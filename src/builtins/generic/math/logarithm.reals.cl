@@ -23,6 +23,7 @@ BUILTIN T log1p(T x) {
   if (RARELY(!is_positive_normal(sum))) return sum == 0 ? -INFINITY : sum < 0 ? NAN : x;
   const Split parts = split_normal(sum);
   const T lost_in_sum = (x - (sum - 1)) / sum;
-  const T rest = log1p_near_zero(parts.mantissa - 1, mad(parts.exponent, LN2_PART_2, lost_in_sum));
+  const T f = parts.mantissa - 1;
+  const T rest = f + log1p_excess(f, mad(parts.exponent, LN2_PART_2, lost_in_sum));
   return copysign(mad(parts.exponent, LN2_PART_1, rest), x);
 }

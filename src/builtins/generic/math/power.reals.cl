@@ -45,7 +45,7 @@ HELPER T exp2_of_product(Pair y, Pair logarithm) {
 
 // x^y for x >= 0, and NaN for x < 0, 0^0, infinity^0 and 1^infinity.
 HELPER T power_of_magnitude(T x, Pair y) {
-  Split parts = split(x);
+  const Split parts = split(x);
   const bool finite = fabs(parts.exponent) < INFINITY;
   Pair logarithm = precise_log2(parts);
   logarithm.tail = finite ? logarithm.tail : 0;

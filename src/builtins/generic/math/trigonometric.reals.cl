@@ -1,6 +1,6 @@
 // sin, cos, sincos and tan.
 //
-// Alone, a sine or a cosine reduces to the sine of an angle within pi/2, which takes one polynomial.
+// Alone, a sine or a cosine reduces to the sine of an angle within pi/2: one polynomial.
 // Together they reduce to an angle within pi/4, and two shorter polynomials serve both.
 #include "trigonometric.h"
 
@@ -85,7 +85,8 @@ HELPER Quartered reduce_to_quarters(T x) {
     const T for_cosine = reduce_large(x, 1);
     const bool odd = fabs(for_sine) > fabs(for_cosine);
     const T larger = odd ? for_sine : for_cosine;
-    angle = (Quartered){odd + 2 * has_sign(larger), times_sign(odd ? -for_cosine : for_sine, larger)};
+    angle.quarters = odd + 2 * has_sign(larger);
+    angle.rest = times_sign(odd ? -for_cosine : for_sine, larger);
   }
   return angle;
 }

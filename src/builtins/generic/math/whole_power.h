@@ -5,7 +5,9 @@
 
 #define LARGEST_MULTIPLIED 8
 
-HELPER bool is_multiplied_out(T y) { return (trunc(y) == y) & (y >= 0) & (y <= LARGEST_MULTIPLIED); }
+HELPER bool is_multiplied_out(T y) {
+  return (trunc(y) == y) & (y >= 0) & (y <= LARGEST_MULTIPLIED);
+}
 
 HELPER T multiply_out(T x, int n) {
   T product = 1;
