@@ -6,8 +6,8 @@ BUILTIN T rsqrt(T x) {
   if (__weft_has_math_instructions()) {
     const T estimate = __weft_rsqrt_estimate(x);
     const T error = fma(-x * estimate, estimate, 1);
-    // At zero and infinity the estimate is exact, but its error is NaN.
-    return isnan(error) ? estimate : fma(0.5f * estimate, error, estimate);
+    // At zero and infinity the error is NaN, and any positive one leaves the estimate as it is.
+    return fma(0.5f * estimate, error < 1 ? error : 1, estimate);
   }
 #endif
   return 1 / sqrt(x);
