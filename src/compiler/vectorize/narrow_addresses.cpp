@@ -1,6 +1,7 @@
 #include "compiler/vectorize/narrow_addresses.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Operator.h>
@@ -227,16 +228,27 @@ class Narrower {
   unsigned depth_ = 0;
 };
 
-bool is_small_object(const Value* root, bool small_buffers) {
+/// Whether `root` is the address of an image's texels, the one pointer in its descriptor.
+bool is_image_data(const Value* root, const KernelSignature& signature) {
+  const auto* load = dyn_cast_or_null<LoadInst>(root);
+  if (!load) return false;
+  const auto* holder = dyn_cast<llvm::Argument>(getUnderlyingObject(load->getPointerOperand()));
+  return holder && holder->getArgNo() < signature.arguments.size() &&
+         signature.arguments[holder->getArgNo()].kind == ArgumentKind::image;
+}
+
+bool is_small_object(const Value* root, const Job& job) {
+  const bool small_buffers = job.variant.facts.small_buffers;
   if (isa_and_nonnull<AllocaInst, GlobalVariable>(root)) return true;
-  const auto* argument = dyn_cast_or_null<Argument>(root);
+  if (is_image_data(root, job.signature)) return small_buffers;
+  const auto* argument = dyn_cast_or_null<llvm::Argument>(root);
   return argument && (small_buffers || argument->hasByValAttr() ||
                       argument->getType()->getPointerAddressSpace() == local_space);
 }
 
 }  // namespace
 
-void narrow_addresses(Function& kernel, bool small_buffers) {
+void narrow_addresses(Function& kernel, const Job& job) {
   const Roots roots(kernel);
   Narrower narrower(kernel, roots);
   SmallVector<std::pair<Use*, Value*>> accesses;
@@ -244,7 +256,7 @@ void narrow_addresses(Function& kernel, bool small_buffers) {
     for (Instruction& instruction : *block) {
       Use* pointer = accessed_pointer(instruction);
       Value* root = pointer ? roots.of(*pointer) : nullptr;
-      if (is_small_object(root, small_buffers)) accesses.emplace_back(pointer, root);
+      if (is_small_object(root, job)) accesses.emplace_back(pointer, root);
     }
   }
   for (const auto [pointer, root] : accesses) {

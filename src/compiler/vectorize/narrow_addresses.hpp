@@ -3,6 +3,8 @@
 
 #include <llvm/IR/Function.h>
 
+#include "compiler/targets/job.hpp"
+
 namespace weft {
 
 /// An index that passes through `int` or `uint` keeps its stride only if no lane wraps, which can
@@ -10,8 +12,9 @@ namespace weft {
 /// wide.
 ///
 /// Ensures: each access whose pointer derives from one small object alone has a narrow address.
-///          Private, local and constant variables are small; so are buffers, if `small_buffers`.
+///          Private, local and constant variables are small; so are buffers and images, if the
+///          launch facts say so.
 /// Keeps:   the CFG, and all other accesses. Run no InstCombine afterwards: it undoes the form.
-void narrow_addresses(llvm::Function& kernel, bool small_buffers);
+void narrow_addresses(llvm::Function& kernel, const Job& job);
 
 }  // namespace weft

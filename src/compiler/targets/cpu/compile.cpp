@@ -104,7 +104,7 @@ class Pipeline {
       make_canonical(body, passes_);
     }
     expand_compound_operations(body);
-    narrow_addresses(body, facts_.small_buffers);
+    narrow_addresses(body, job_);
     passes_.run(body, "early-cse,adce");
   }
 
@@ -168,7 +168,7 @@ class Pipeline {
           make_interior(code, mapping.axes, region.gang, mapping.ids == Ids::global, passes_);
       if (region.interior) {
         // An assumption may have turned part of an offset into a constant.
-        narrow_addresses(*region.interior->code, facts_.small_buffers);
+        narrow_addresses(*region.interior->code, job_);
         passes_.run(*region.interior->code, "early-cse,adce");
         make_canonical(*region.interior->code, passes_);
       }

@@ -45,15 +45,24 @@ class MemoryFile {
   raw_fd_ostream stream_;
 };
 
+/// The path of the library, or null. libgcc has the conversions of half that a processor lacks.
+const char* library_defining(const std::string& symbol) {
+  for (const char* name : {"libc.so.6", "libm.so.6", "libgcc_s.so.1"}) {
+    void* library = dlopen(name, RTLD_LAZY);
+    const void* address = library ? dlsym(library, symbol.c_str()) : nullptr;
+    if (Dl_info place{}; address && dladdr(address, &place) != 0) return place.dli_fname;
+  }
+  return nullptr;
+}
+
 Expected<SmallSetVector<const char*, 2>> needed_libraries(StringRef bytes) {
   auto object = object::ObjectFile::createObjectFile({bytes, "kernel"});
   if (!object) return object.takeError();
   SmallSetVector<const char*, 2> libraries;
   for (const object::SymbolRef symbol : (*object)->symbols()) {
     if ((cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined) == 0) continue;
-    Dl_info library{};
-    const void* address = dlsym(RTLD_DEFAULT, cantFail(symbol.getName()).str().c_str());
-    if (address && dladdr(address, &library) != 0) libraries.insert(library.dli_fname);
+    if (const char* path = library_defining(cantFail(symbol.getName()).str()))
+      libraries.insert(path);
   }
   return libraries;
 }

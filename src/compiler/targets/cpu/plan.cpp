@@ -74,7 +74,7 @@ std::uint64_t memory_cost(Function& body, unsigned dimension, unsigned width) {
   return cost;
 }
 
-/// Whether some loop loads a vector that does not depend on the row, as matrix products do.
+/// Whether the code loads a vector that does not depend on the row, as matrix products do.
 bool rows_share_loads(const Shapes& shapes) {
   return any_of(shapes.tree().blocks(), [&](const BasicBlock* block) {
     return any_of(*block, [&](const Instruction& load) {
@@ -181,8 +181,16 @@ Gang choose_gang(Function& region, const Mapping& mapping, Plan plan, const Vect
   const bool shares = rows != 1 && rows_share_loads(shapes);
   const unsigned size = region.getInstructionCount();
 
-  unsigned parts = std::bit_floor(unit.registers / std::max(register_pressure(shapes), 2U));
-  parts = std::clamp(parts, 1U, shares ? 8U : has_loops(region) || size > 40 ? 4U : 2U);
+  // Each part of a divergent loop keeps a mask, in one of seven registers or in a vector register.
+  const bool diverges = any_of(shapes.tree().loops().getLoopsInPreorder(), [&](const Loop* loop) {
+    return shapes.divergence().is_divergent_loop(loop);
+  });
+  const unsigned pressure = register_pressure(shapes) + (diverges && !unit.mask_registers ? 2 : 0);
+  unsigned parts = std::bit_floor(unit.registers / std::max(pressure, 2U));
+  parts = std::clamp(parts, 1U,
+                     shares && !diverges              ? 8U
+                     : has_loops(region) || size > 40 ? 4U
+                                                      : 2U);
   if (plan == Plan::doubled) parts *= 2;
   parts = std::min(parts, std::max(1U, std::bit_floor(max_gang_instructions / size)));
 
