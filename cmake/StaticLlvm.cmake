@@ -25,5 +25,6 @@ function(weft_link_llvm target)
   target_include_directories(${target} SYSTEM PUBLIC ${WEFT_LLVM_ROOT}/include)
   target_link_directories(${target} PUBLIC ${folder})
   target_link_libraries(${target} PUBLIC lldELF lldCommon ${archives} z zstd)
-  target_link_options(${target} INTERFACE -no-pie -static-libstdc++ -static-libgcc ${aliases})
+  # libgcc stays shared: kernels are linked against it, for the half conversions that a CPU lacks.
+  target_link_options(${target} INTERFACE -no-pie -static-libstdc++ ${aliases})
 endfunction()

@@ -74,3 +74,20 @@ def test_a_function_defined_twice_is_named(cpu):
 def test_a_function_that_no_object_defines_is_named(cpu):
     part = compiled(cpu, "int absent(void);" + WRITE_VALUE, ["-DVALUE=absent()"])
     assert "absent" in link_log(cpu, [part])
+
+
+def narrow_to_half(values):
+    device = harness.Device()
+    source = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+    kernel void k(const global double* in, global half* out) {
+      out[get_global_id(0)] = (half)in[get_global_id(0)] * (half)2;
+    }"""
+    out = np.zeros(values.size, np.float16)
+    return device.call(device.kernel(source), values.size, None, values, out)[1]
+
+
+@pytest.mark.parametrize("instruction_set", [None, "sse4"])
+def test_the_helpers_that_code_generation_calls_are_linked_in(instruction_set):
+    values = np.linspace(-1000, 1000, 77)
+    result = harness.in_new_process(narrow_to_half, values, settings={"WEFT_ISA": instruction_set})
+    np.testing.assert_array_equal(result, values.astype(np.float16) * np.float16(2))
