@@ -7,7 +7,7 @@ import numpy as np
 import pyopencl as cl
 import pytest
 
-from expressions import OPTIONS, awkward
+from expressions import HEADER, OPTIONS, awkward
 from harness import create, words
 
 # The colour's components in the order of memory, and the stored channel that each component reads.
@@ -48,11 +48,13 @@ FORMATS = [
 ]
 WIDTH, HEIGHT = 37, 9
 
+# PyOpenCL has no names for these, and cannot make an array of 1D images.
+UNNAMED = {"ARGB": 0x10B7, "DEPTH": 0x10BD}
+
 
 def image_of(device, texels, order="RGBA", channel="FLOAT", is_array=False):
     """`texels` is indexed by slice, row and column, where the image has them, then by channel."""
-    # PyOpenCL has no name for CL_ARGB, and cannot make an array of 1D images.
-    order = 0x10B7 if order == "ARGB" else getattr(cl.channel_order, order)
+    order = UNNAMED.get(order) or getattr(cl.channel_order, order)
     image_format = (ctypes.c_uint * 2)(order, getattr(cl.channel_type, channel))
     sizes = texels.shape[is_array:-1][::-1]
     kind = getattr(cl.mem_object_type, f"IMAGE{len(sizes)}D" + "_ARRAY" * is_array)
@@ -271,3 +273,48 @@ def test_queries_describe_the_image(device):
     images = image_of(device, texels), image_of(device, texels, is_array=True)
     (out,) = device.call(kernel, 1, 1, *images, np.ones(8, np.int32))
     assert out.tolist() == [7, 5, 3, 0, 5, 3, cl.channel_order.RGBA, cl.channel_type.FLOAT]
+
+
+# The word that holds a texel, and each component's shift and width in it.
+PACKED = {
+    "UNORM_SHORT_565": ("ushort", [11, 5, 0], [5, 6, 5]),
+    "UNORM_SHORT_555": ("ushort", [10, 5, 0], [5, 5, 5]),
+    "UNORM_INT_101010": ("uint", [20, 10, 0], [10, 10, 10]),
+}
+
+
+@pytest.mark.parametrize("channel", PACKED)
+def test_packed_texels_are_read_and_survive_being_written_back(device, channel):
+    word, shifts, widths = PACKED[channel]
+    source = """
+        kernel void k(read_only image3d_t in, write_only image3d_t out, global float4* colors) {
+          int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
+          write_imagef(out, at, colors[get_global_linear_id()] = read_imagef(in, at));
+        }"""
+    texels = awkward(word, 0, 2 * 3 * WIDTH).reshape(2, 3, WIDTH, 1)
+    copy, colors = np.zeros_like(texels), np.zeros((2, 3, WIDTH, 4), np.float32)
+    images = [image_of(device, array, "RGB", channel) for array in (texels, copy)]
+    (colors,) = device.call(device.kernel(source, OPTIONS), (WIDTH, 3, 2), None, *images, colors)
+    masks = 2 ** np.array(widths) - 1
+    fields = texels >> shifts & masks
+    np.testing.assert_allclose(colors[..., :3], fields / masks, rtol=1.5 * 2**-23)
+    assert (colors[..., 3] == 1).all()
+    cl.enqueue_copy(device.queue, copy, images[1], origin=(0, 0, 0), region=(WIDTH, 3, 2))
+    np.testing.assert_array_equal(copy >> shifts & masks, fields)
+
+
+def test_depth_images_hold_scalars_and_others_may_be_read_as_halves(device):
+    source = f"""{HEADER}
+        kernel void k(read_write image2d_depth_t depth, read_write image2d_t color) {{
+          int2 at = (int2)(get_global_id(0), get_global_id(1));
+          half4 old = read_imageh(color, at);
+          write_imageh(color, at, (half4)read_imagef(depth, at));
+          write_imagef(depth, at, (float)old.x);
+        }}"""
+    depths, reds = np.random.default_rng(0).random((2, HEIGHT, WIDTH, 1), np.float32)
+    images = image_of(device, depths, "DEPTH"), image_of(device, reds, "R")
+    device.call(device.kernel(source, OPTIONS), (WIDTH, HEIGHT), None, *images)
+    for image, expected in zip(images, (reds, depths)):
+        texels = np.zeros_like(expected)
+        cl.enqueue_copy(device.queue, texels, image, origin=(0, 0), region=(WIDTH, HEIGHT))
+        np.testing.assert_array_equal(texels, expected.astype(np.float16))

@@ -38,8 +38,6 @@ HELPER Format format_of(Image image) {
     case CLK_UNORM_SHORT_565: return (Format){order, type, 0, 2, {11, 5, 0, 31}, {5, 6, 5, 1}};
     case CLK_UNORM_SHORT_555: return (Format){order, type, 0, 2, {10, 5, 0, 31}, {5, 5, 5, 1}};
     case CLK_UNORM_INT_101010: return (Format){order, type, 0, 4, {20, 10, 0, 31}, {10, 10, 10, 1}};
-    case CLK_UNORM_INT_101010_2:
-      return (Format){order, type, 0, 4, {22, 12, 2, 0}, {10, 10, 10, 2}};
     case CLK_SNORM_INT8:
     case CLK_UNORM_INT8:
     case CLK_SIGNED_INT8:
