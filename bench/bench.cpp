@@ -135,10 +135,11 @@ void Bench::launch(cl_kernel kernel, const Range& range) {
   std::array<std::size_t, 3> global{}, local{};
   std::ranges::copy(range.global, global.begin());
   std::ranges::copy(range.local, local.begin());
-  if (part != 0) {
-    const std::size_t last = range.global.size() - 1;
-    const std::size_t group = std::max<std::size_t>(local[last], 1);
-    global[last] = std::max<std::size_t>(global[last] / group / part, 1) * group;
+  for (std::size_t rest = part, axis = range.global.size(); rest > 1 && axis-- > 0;) {
+    const std::size_t group = std::max<std::size_t>(local[axis], 1);
+    const std::size_t cut = std::min(rest, global[axis] / group);
+    global[axis] = global[axis] / group / cut * group;
+    rest /= cut;
   }
   const cl_int status =
       clEnqueueNDRangeKernel(queue, kernel, range.global.size(), nullptr, global.data(),

@@ -47,8 +47,8 @@ const Reports& GroupChecker::finish() {
   return reports_;
 }
 
-bool GroupChecker::access(Actor actor, std::uint32_t object, std::uint64_t offset,
-                          std::uint64_t detail) {
+bool GroupChecker::examine(Actor actor, std::uint32_t object, std::uint64_t offset,
+                           std::uint64_t detail) {
   const std::uint32_t item = enter(actor);
   const CheckedSite& site = launch_.tables.sites[actor.site];
   if (site.kind == SiteKind::bad_index || site.kind == SiteKind::bad_coordinate) [[unlikely]] {
@@ -72,7 +72,7 @@ bool GroupChecker::access(Actor actor, std::uint32_t object, std::uint64_t offse
 
 bool GroupChecker::access_untraced(Actor actor, std::uint64_t address, std::uint64_t detail) {
   if (const std::optional<std::uint32_t> object = launch_.objects.find(address)) {
-    return access(actor, *object, address - launch_.objects[*object].memory.pointer, detail);
+    return examine(actor, *object, address - launch_.objects[*object].memory.pointer, detail);
   }
   // A generic pointer may be a private one, and those are not searched for.
   const MemoryRegion region = launch_.tables.sites[actor.site].region;

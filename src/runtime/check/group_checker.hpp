@@ -27,7 +27,14 @@ class GroupChecker {
   explicit GroupChecker(LaunchContext& launch);
 
   /// These are the CheckHooks.
-  bool access(Actor actor, std::uint32_t object, std::uint64_t offset, std::uint64_t detail);
+  bool access(Actor actor, std::uint32_t object, std::uint64_t offset, std::uint64_t detail) {
+    const CheckedSite& site = launch_.tables.sites[actor.site];
+    const std::optional<Shadow>& local = local_shadows_[object];
+    const bool is_routine = local && site.kind == SiteKind::read &&
+                            actor.work_item >> local_id_bits == group_ &&
+                            local->is_routine_read(offset, site.size, ordering_);
+    return is_routine || examine(actor, object, offset, detail);
+  }
   bool event(Actor actor);
 
   /// Ends the last group.
@@ -54,6 +61,7 @@ class GroupChecker {
   void take_attendance();
   Actor actor_at(const Attendance::Tally& tally) const;
 
+  bool examine(Actor actor, std::uint32_t object, std::uint64_t offset, std::uint64_t detail);
   bool access_untraced(Actor actor, std::uint64_t address, std::uint64_t detail);
   bool is_valid(const Access& access);
   void watch(const Access& access, std::uint32_t item, std::uint32_t value);

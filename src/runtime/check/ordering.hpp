@@ -21,6 +21,9 @@ class Ordering {
 
   void begin_group(std::uint64_t group);
 
+  std::uint32_t tick() const { return tick_; }
+  std::uint32_t local_barrier_tick() const { return barrier_ticks_[1]; }
+
   /// The Touch::stamp of an access made now.
   std::uint32_t stamp(bool is_local) {
     if (is_local) {

@@ -24,7 +24,9 @@ void store(std::atomic<Touch>& record, Touch touch) {
 }  // namespace
 
 Shadow::Shadow(std::uint64_t bytes, std::uint32_t granule, bool is_local)
-    : granule_bits_(std::countr_zero(granule)), is_local_(is_local) {
+    : granule_bits_(std::countr_zero(granule)),
+      whole_bytes_(bytes / granule * granule),
+      is_local_(is_local) {
   const std::uint64_t count = divide_up(bytes, granule) + 1;
   memory_ = Pages(count * (sizeof *writes_ + sizeof *others_ + sizeof *values_));
   require(!memory_.empty(), CL_OUT_OF_HOST_MEMORY, "there is no memory to look for races with");
