@@ -20,16 +20,18 @@ typedef struct {
   float norm;  // |z|^2 after those steps.
 } Escape;
 
-real norm(point z) { return z.x * z.x + z.y * z.y; }
-
 Escape iterate(point z, point c, uint limit) {
   uint steps = 0;
-  while (steps < limit && norm(z) <= ESCAPE_NORM) {
-    z = (point)(z.x * z.x - z.y * z.y + c.x, 2 * z.x * z.y + c.y);
+  point squares = z * z;
+  while (steps < limit && squares.x + squares.y <= ESCAPE_NORM) {
+    z = (point)(squares.x - squares.y + c.x, 2 * z.x * z.y + c.y);
+    squares = z * z;
     ++steps;
   }
-  return (Escape){steps, (float)norm(z)};
+  return (Escape){steps, (float)(squares.x + squares.y)};
 }
+
+real norm(point z) { return z.x * z.x + z.y * z.y; }
 
 // Follows only the difference from a reference orbit Z, which the host computed to full precision:
 // with z = Z + delta, a step takes delta to (2Z + delta) delta + delta_c.
