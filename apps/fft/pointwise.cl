@@ -5,7 +5,8 @@
 INLINE void modulate(STEP_PARAMETERS, size_t array, uint k, uint from, uint to, uint stride) {
   complex_t value = 0;
   if (k < from * stride) {
-    value = times(load(in + array * from * stride + k, sign), entry(table, min(from, to), k / stride));
+    value = load(in + array * from * stride + k, sign);
+    value = times(value, entry(table, min(from, to), k / stride));
   }
   out[array * to * stride + k] = value * factor;
 }

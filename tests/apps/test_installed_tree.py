@@ -137,7 +137,8 @@ def test_the_man_page_has_everything_in_the_help(tree, program):
 )
 def test_bash_completes_commands_options_and_choices(tree, line, offered):
     script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-                "_${1//-/_}" "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """
+                "_${1//-/_}" "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+                echo "${COMPREPLY[@]}" """
     completion = tree / "share/bash-completion/completions" / line.split()[0]
     assert (
         harness.run("bash", "-c", script, "-", completion, *line.split()).stdout.split() == offered

@@ -28,7 +28,8 @@ float3 radiance(float2 screen, float time) {
   const float from_node = length(p - 2 * rint(0.5f * p));
   const float3 glaze = mix((float3)(0.02f, 0.3f, 0.4f), (float3)(0.75f, 0.06f, 0.14f),
                            smoothstep(-0.7f, 0.7f, sin(0.9f * p.x + 0.7f * p.y + 0.6f * p.z)));
-  const float3 colour = mix(glaze, (float3)(0.85f, 0.55f, 0.2f), smoothstep(0.5f, 0.75f, from_node));
+  const float3 colour =
+      mix(glaze, (float3)(0.85f, 0.55f, 0.2f), smoothstep(0.5f, 0.75f, from_node));
   const Lights lights = {normalize((float3)(-0.7f, 0.6f, -0.25f)), (float3)(1.5f, 1.3f, 1.1f),
                          (float3)(0.12f, 0.22f, 0.38f), (float3)(0.1f, 0.04f, 0.06f)};
   float3 light = shade(lights, ray, normal, colour, 1, 1, openness(p, normal, 0.4f, time));

@@ -60,7 +60,8 @@ float3 shade(Lights lights, Ray ray, float3 normal, float3 colour, float gloss, 
   const float3 ambient = mix(lights.ground, lights.sky, 0.5f + 0.5f * normal.y) * open;
   const float fresnel = 0.05f + 0.95f * pown(saturate(1 + dot(ray.direction, normal)), 5);
   const float3 surroundings = mix(lights.ground, 3 * lights.sky, smoothstep(0.0f, 0.4f, bounce.y));
-  const float glint = pown(saturate(dot(normal, normalize(lights.towards_sun - ray.direction))), 80);
+  const float3 halfway = normalize(lights.towards_sun - ray.direction);
+  const float glint = pown(saturate(dot(normal, halfway)), 80);
   return colour * (facing * lights.sun + ambient) +
          gloss * (fresnel * open * surroundings + glint * facing * lights.sun);
 }
@@ -78,7 +79,7 @@ kernel void scene(global uint* rgba, float width, float height, int row_length, 
   const int y = get_global_id(1);
   float3 light = 0;
   for (int sample = 0; sample < 4; ++sample) {
-    const float2 pixel = (float2)(x + 0.25f + 0.5f * (sample & 1), y + 0.25f + 0.5f * (sample >> 1));
+    const float2 pixel = (float2)(x, y) + 0.25f + 0.5f * (float2)(sample & 1, sample >> 1);
     const float2 screen = (float2)(2 * pixel.x - width, height - 2 * pixel.y) / fmin(width, height);
     const float vignette = 1 / (1 + 0.2f * dot(screen, screen));
     light += 0.25f * vignette * radiance(screen, time);
