@@ -1,4 +1,4 @@
-// Barriers.
+// The barriers of groups and sub-groups.
 #include "builtin.h"
 
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags, memory_order, memory_scope);

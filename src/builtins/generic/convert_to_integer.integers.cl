@@ -53,6 +53,7 @@ FROM_INTEGER(ulong)
 TRUNCATIONS(float)
 TRUNCATIONS(double)
 
+// A source is widened to `real`, rounded there and then truncated. Truncating needs no rounding.
 #define FROM_FLOAT(source, real)                                     \
   FROM_FLOAT_IN_MODE(source, real, , )                               \
   FROM_FLOAT_IN_MODE(source, real, _rtz, )                           \

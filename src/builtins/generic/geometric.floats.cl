@@ -1,5 +1,4 @@
-// The geometric functions. Every width is computed as four components, of which the unused fold
-// away.
+// The geometric functions. Every width is computed as four components; the unused fold away.
 #include "builtin.h"
 
 typedef WORKING Real;

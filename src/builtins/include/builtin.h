@@ -35,6 +35,7 @@
 #define LESSER __builtin_elementwise_min
 #define GREATER __builtin_elementwise_max
 
+// Marks a loop over components or steps, which must not reach a kernel as a loop.
 #define UNROLLED _Pragma("unroll")
 
 // a * b + c, fused where that is quick.

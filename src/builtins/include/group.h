@@ -27,3 +27,8 @@ HELPER uint sub_group_size(void) {
   const uint rest = LESSER(full, group_size() - sub_group_start());
   return group_size() % full == 0 ? full : rest;
 }
+
+// One bit for each lane in this work-item's cluster, whose size is a power of two.
+HELPER uint lanes_of_cluster(uint size) {
+  return UINT_MAX >> (32 - size) << (__weft_sub_group_local_id() & -size);
+}

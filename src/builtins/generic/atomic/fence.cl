@@ -1,4 +1,4 @@
-// Fences.
+// Fences, which order one work-item's accesses and wait for no other.
 #include "scope.h"
 
 BUILTIN void atomic_work_item_fence(cl_mem_fence_flags, memory_order order, memory_scope scope) {

@@ -37,8 +37,7 @@ HELPER void write_word(Image image, int2 start, int row, uint word) {
   if (!(outside.x | outside.y)) *word_at(image, at) = word;
 }
 
-// `place` are the parameters that say where, and `arguments` hand them on. `n` is empty for a
-// scalar.
+// The parameters in `place` say where, and `arguments` hand them on. A scalar has an empty `n`.
 #define READ(n, place, arguments)                             \
   BUILTIN uint##n intel_sub_group_block_read##n(LIST place) { \
     uint##n words;                                            \

@@ -44,8 +44,7 @@ HELPER T active_scan_exclusive(Operation operation, T x) {
 }
 
 HELPER T cluster_reduce(Operation operation, T x, uint cluster_size) {
-  const uint first = __weft_sub_group_local_id() & -cluster_size;
-  const uint cluster = UINT_MAX >> (32 - cluster_size) << first;
+  const uint cluster = lanes_of_cluster(cluster_size);
   return reduce_among(operation, x, __weft_ballot(true) & cluster, cluster_size);
 }
 

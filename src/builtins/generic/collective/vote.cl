@@ -1,16 +1,12 @@
 // Votes and ballots, and the logical reductions and scans that they make trivial. A sub-group has
 // at most 32 lanes, so the first component of a ballot holds them all.
-#include "builtin.h"
+#include "group.h"
 
 // Sets of lanes, as seen from this one. They take no notice of a short sub-group.
 HELPER uint all_lanes(void) { return UINT_MAX >> (32 - __weft_max_sub_group_size()); }
 HELPER uint this_lane(void) { return 1u << __weft_sub_group_local_id(); }
 HELPER uint lanes_below(void) { return this_lane() - 1; }
 HELPER uint lanes_through(void) { return lanes_below() | this_lane(); }
-
-HELPER uint lanes_of_cluster(uint size) {
-  return UINT_MAX >> (32 - size) << (__weft_sub_group_local_id() & -size);
-}
 
 HELPER uint4 as_ballot(uint lanes) { return (uint4)(lanes, 0, 0, 0); }
 

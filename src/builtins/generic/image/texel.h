@@ -23,8 +23,7 @@
 
 DECLARE_UNWRAP(T)
 
-// Within these files a position is (x, y, slice), where a slice is a 3D image's z or an array's
-// layer.
+// A position is (x, y, slice), where a slice is a 3D image's z or an array's layer.
 #if DIMENSIONS == 1 && IS_ARRAY
 #define POSITION(type, coordinates) (type##3)(coordinates.x, 0, coordinates.y)
 #elif DIMENSIONS == 1
