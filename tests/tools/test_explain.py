@@ -67,7 +67,11 @@ def test_each_line_shows_what_became_of_it(source):
 def test_a_gpu_is_explained_without_one(source):
     listing = explain(source, "--target", "sm_90", "--kernel", "exchange").stdout
     assert "kernel exchange for sm_90" in listing and "kernel scale" not in listing
-    assert "registers" in listing and "occupancy" in listing
+    assert "registers" in listing and "100% occupancy" in listing
+    listing = explain(source, "--target", "sm_90", "--kernel", "scale").stdout
+    assert "load: coalesced" in remarks_on(listing, "near = in[i]")
+    assert "may not be coalesced" in remarks_on(listing, "in[where[i]]")
+    assert "divergent" in remarks_on(listing, "while (far > near)")
 
 
 @pytest.mark.parametrize(

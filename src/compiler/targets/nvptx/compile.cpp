@@ -1,6 +1,7 @@
 // The steps from a lowered kernel to PTX, in order.
 #include "compiler/targets/nvptx/compile.hpp"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/FormatVariadic.h>
 
@@ -8,8 +9,10 @@
 #include "compiler/targets/nvptx/approximations.hpp"
 #include "compiler/targets/nvptx/conversions.hpp"
 #include "compiler/targets/nvptx/inline_ptx.hpp"
+#include "compiler/targets/nvptx/line_remarks.hpp"
 #include "compiler/targets/nvptx/local_memory.hpp"
 #include "compiler/targets/nvptx/memory.hpp"
+#include "compiler/targets/nvptx/occupancy.hpp"
 #include "compiler/targets/nvptx/optimize.hpp"
 #include "compiler/targets/nvptx/plan.hpp"
 #include "compiler/targets/nvptx/prepare_to_jam.hpp"
@@ -65,6 +68,8 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   if (!machine) return machine.takeError();
   PassRunner passes(machine->get());
   Module& module = *portable.getParent();
+  // PTX carries no lines. Remarks need them until they are made.
+  if (!job.remarks) StripDebugInfo(module);
 
   // What the kernel means is settled before any optimisation, and so alike in every variant.
   classify_inline_ptx(portable);
@@ -92,6 +97,13 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   pin_approximations(kernel);
   convert_by_addition(kernel);
 
+  if (job.remarks) {
+    add_remarks(kernel, plan, *job.remarks);
+    remark_on_occupancy(kernel, job.target, Remarks(job.remarks));
+    remark_on_lines(kernel, plan, Remarks(job.remarks));
+    StripDebugInfo(module);
+  }
+
   KernelCode code{.entry = kernel.getName().str(),
                   .plan_count = plans.worth_timing,
                   .static_local_bytes = static_local_bytes(module),
@@ -99,7 +111,6 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
                   .block_threads = plan.threads,
                   .block_span = block_span(plan)};
   if (llvm::Error error = emit(module, **machine, job.output).moveInto(code.image)) return error;
-  if (job.remarks) add_remarks(kernel, plan, *job.remarks);
   return code;
 }
 

@@ -1,6 +1,5 @@
 #include "compiler/targets/nvptx/retarget.hpp"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -154,7 +153,6 @@ void rename_intrinsics(Module& module) {
 
 Function& retarget(Function& kernel, const TargetMachine& machine) {
   Module& module = *kernel.getParent();
-  StripDebugInfo(module);
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
 

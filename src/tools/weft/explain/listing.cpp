@@ -12,34 +12,20 @@ constexpr std::size_t number_width = 5;
 
 using Line = std::pair<std::string, std::uint32_t>;
 
-/// Unrolling and inlining make many copies of a line, which mostly fare alike.
-struct Repeated {
-  const Remark* remark;
-  std::size_t count = 1;
-};
-
-std::map<Line, std::vector<Repeated>> by_line(const std::vector<Remark>& remarks) {
-  std::map<Line, std::vector<Repeated>> lines;
+std::map<Line, std::vector<Remark>> by_line(const std::vector<Remark>& remarks) {
+  std::map<Line, std::vector<Remark>> lines;
   for (const Remark& remark : remarks) {
-    std::vector<Repeated>& here = lines[remark.line == 0 ? Line() : Line(remark.file, remark.line)];
-    const auto same = std::ranges::find_if(
-        here, [&](const Repeated& earlier) { return earlier.remark->text == remark.text; });
-    if (same == here.end()) {
-      here.push_back({&remark});
-    } else {
-      ++same->count;
-    }
+    lines[remark.line == 0 ? Line() : Line(remark.file, remark.line)].push_back(remark);
   }
   return lines;
 }
 
-std::string worded(const std::vector<Repeated>& remarks, const std::string& margin) {
+std::string worded(const std::vector<Remark>& remarks, const std::string& margin) {
   std::string text;
-  for (const auto& [remark, count] : remarks) {
-    text += margin + printable(remark->text);
-    text += count == 1 ? "\n" : " (" + std::to_string(count) + " times)\n";
-    if (!remark->advice.empty()) {
-      text += margin + "  try: " + printable(remark->advice) + "\n";
+  for (const Remark& remark : remarks) {
+    text += margin + printable(remark.text) + "\n";
+    if (!remark.advice.empty()) {
+      text += margin + "  try: " + printable(remark.advice) + "\n";
     }
   }
   return text;
@@ -54,7 +40,7 @@ std::string numbered(std::uint32_t line, const std::string& source) {
 }  // namespace
 
 std::string annotated_listing(const Explanation& explanation) {
-  std::map<Line, std::vector<Repeated>> remarks = by_line(explanation.remarks);
+  std::map<Line, std::vector<Remark>> remarks = by_line(explanation.remarks);
   std::string text = worded(remarks[{}], "  ");
   remarks.erase(Line());
 
