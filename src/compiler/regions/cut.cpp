@@ -25,30 +25,25 @@ bool is_barrier(const Instruction& instruction) {
 class Cuts {
  public:
   Cuts(Function& body, const Slots& slots, Layout& scratch)
-      : body(body),
-        starts(split_at_barriers(body)),
-        group_shapes_(body, group_seeds(body), Scope::group),
-        crossings(ArrayRef(starts).drop_front(), group_shapes_),
+      : body_(body),
         slots_(slots),
         scratch_(scratch),
+        starts_(split_at_barriers(body)),
+        group_shapes_(body, group_seeds(body), Scope::group),
         gang_shapes_(body, gang_seeds(body, slots.axes, slots.width, 1), Scope::gang),
+        crossings_(starts().drop_front(), group_shapes_),
         strides_(gang_shapes_) {
     state_.reserve(sizeof(std::uint32_t), Align(4));
-    for (auto [index, start] : drop_begin(enumerate(starts))) {
+    for (auto [index, start] : drop_begin(enumerate(starts_))) {
       indexes_[start] = index;
-      tracks_items |= group_shapes_.divergence().is_under_divergence(start);
+      tracks_items_ |= group_shapes_.divergence().is_under_divergence(start);
     }
   }
 
-  Function& body;
-  const SmallVector<BasicBlock*> starts;
-
- private:
-  const Shapes group_shapes_;
-
- public:
-  const Crossings crossings;
-  bool tracks_items = false;
+  Function& body() const { return body_; }
+  ArrayRef<BasicBlock*> starts() const { return starts_; }
+  const Crossings& crossings() const { return crossings_; }
+  bool tracks_items() const { return tracks_items_; }
 
   /// no_region unless `block` follows a barrier.
   unsigned region_at(const BasicBlock* block) const { return indexes_.lookup(block); }
@@ -83,21 +78,25 @@ class Cuts {
     return starts;
   }
 
-  std::uint64_t bytes_of(Type* type) const { return body.getDataLayout().getTypeAllocSize(type); }
+  std::uint64_t bytes_of(Type* type) const { return body_.getDataLayout().getTypeAllocSize(type); }
 
   std::uint64_t offset_of(const void* key, Layout& layout, std::uint64_t bytes) {
     const auto [entry, is_new] = offsets_.try_emplace(key);
-    if (is_new)
-      entry->second =
-          layout.reserve(bytes, Align(std::min<std::uint64_t>(PowerOf2Ceil(bytes + !bytes), 64)));
+    const Align alignment(std::clamp<std::uint64_t>(PowerOf2Ceil(bytes), 1, 64));
+    if (is_new) entry->second = layout.reserve(bytes, alignment);
     return entry->second;
   }
 
+  Function& body_;
   const Slots& slots_;
   Layout& scratch_;
-  Layout state_;
+  const SmallVector<BasicBlock*> starts_;
+  const Shapes group_shapes_;
   const Shapes gang_shapes_;
+  const Crossings crossings_;
   LikelyStrides strides_;
+  Layout state_;
+  bool tracks_items_ = false;
   DenseMap<const BasicBlock*, unsigned> indexes_;
   DenseMap<const void*, std::uint64_t> offsets_;
 };
@@ -114,23 +113,23 @@ class RegionBuilder {
   RegionBuilder(Cuts& cuts, unsigned index)
       : cuts_(cuts),
         index_(index),
-        code_(*Function::Create(cuts.body.getFunctionType(), Function::InternalLinkage,
-                                "region." + Twine(index), cuts.body.getParent())),
+        code_(*Function::Create(cuts.body().getFunctionType(), Function::InternalLinkage,
+                                "region." + Twine(index), cuts.body().getParent())),
         builder_(BasicBlock::Create(code_.getContext(), "restore", &code_)),
         region_{&code_} {
-    code_.setAttributes(cuts.body.getAttributes());
-    for (auto [old, own] : zip_equal(cuts.body.args(), code_.args())) {
+    code_.setAttributes(cuts.body().getAttributes());
+    for (auto [old, own] : zip_equal(cuts.body().args(), code_.args())) {
       map_[&old] = &own;
       own.setName(old.getName());
     }
   }
 
   Region build() {
-    BasicBlock* start = cuts_.starts[index_];
+    BasicBlock* start = cuts_.starts()[index_];
     find_blocks(start);
     if (index_ != 0) {
-      if (cuts_.tracks_items) leave_unless_waiting();
-      for (Instruction* value : cuts_.crossings.at(start)) restore(*value);
+      if (cuts_.tracks_items()) leave_unless_waiting();
+      for (Instruction* value : cuts_.crossings().at(start)) restore(*value);
     }
     BasicBlock* restored = builder_.GetInsertBlock();
     copy_blocks();
@@ -169,7 +168,7 @@ class RegionBuilder {
   Value* restore(Instruction& value) {
     if (Value* known = restored_.lookup(&value)) return known;
     Value* result = nullptr;
-    if (cuts_.crossings.passage(&value) == Passage::recomputed) {
+    if (cuts_.crossings().passage(&value) == Passage::recomputed) {
       Instruction* copy = value.clone();
       for (Use& operand : copy->operands()) {
         if (auto* input = dyn_cast<Instruction>(operand))
@@ -178,7 +177,7 @@ class RegionBuilder {
           operand.set(map_[operand]);
       }
       result = builder_.Insert(copy);
-    } else if (cuts_.crossings.passage(&value) == Passage::shared) {
+    } else if (cuts_.crossings().passage(&value) == Passage::shared) {
       result = builder_.CreateAlignedLoad(
           value.getType(), state(Parameter::state_in, cuts_.shared_place(value).offset), Align());
     } else {
@@ -193,7 +192,7 @@ class RegionBuilder {
 
   /// Refers to the body's value, and is remapped with the rest.
   void save(Instruction& value) {
-    const Passage passage = cuts_.crossings.passage(&value);
+    const Passage passage = cuts_.crossings().passage(&value);
     if (passage == Passage::recomputed || !blocks_.contains(value.getParent())) return;
     Value* stored = &value;
     Value* place = nullptr;
@@ -217,11 +216,11 @@ class RegionBuilder {
     if (!is_contained(region_.successors, next)) region_.successors.push_back(next);
     builder_.SetInsertPoint(terminator);
     if (resumption) {
-      for (Instruction* value : cuts_.crossings.at(resumption)) save(*value);
+      for (Instruction* value : cuts_.crossings().at(resumption)) save(*value);
       builder_.CreateStore(builder_.getInt32(next),
                            state(Parameter::state_out, next_region_offset));
     }
-    if (cuts_.tracks_items) builder_.CreateStore(builder_.getInt32(next), own_next_region());
+    if (cuts_.tracks_items()) builder_.CreateStore(builder_.getInt32(next), own_next_region());
     builder_.CreateRetVoid();
     terminator->eraseFromParent();
   }
@@ -280,11 +279,11 @@ class RegionBuilder {
 };
 
 void remark_on_barriers(const Cuts& cuts, const Remarks& remarks) {
-  for (const BasicBlock* start : drop_begin(cuts.starts)) {
+  for (const BasicBlock* start : drop_begin(cuts.starts())) {
     const auto count = [&](Passage passage) {
       return Twine(
-          static_cast<unsigned>(count_if(cuts.crossings.at(start), [&](const Instruction* value) {
-            return cuts.crossings.passage(value) == passage;
+          static_cast<unsigned>(count_if(cuts.crossings().at(start), [&](const Instruction* value) {
+            return cuts.crossings().passage(value) == passage;
           })));
     };
     remarks.add(*start->getSinglePredecessor()->getTerminator(),
@@ -304,11 +303,11 @@ Regions cut_at_barriers(Function& body, const Slots& slots, Layout& scratch,
   {
     Cuts cuts(body, slots, scratch);
     if (remarks.wanted()) remark_on_barriers(cuts, remarks);
-    for (unsigned index = 0; index < cuts.starts.size(); ++index) {
+    for (unsigned index = 0; index < cuts.starts().size(); ++index) {
       regions.list.push_back(RegionBuilder(cuts, index).build());
     }
     regions.state_bytes = cuts.state_bytes();
-    regions.tracks_items = cuts.tracks_items;
+    regions.tracks_items = cuts.tracks_items();
   }
   body.eraseFromParent();
   return regions;

@@ -208,14 +208,18 @@ Values GangBuilder::for_each_lane(Value* mask, bool unrolled, function_ref<Value
 /// Volatile, or the optimiser would put the extractions back.
 Values GangBuilder::lanes_of(Value* vector) {
   Type* type = vector->getType()->getScalarType();
-  AllocaInst* slot =
-      isa<Constant>(vector) || type->isIntegerTy(1) ? nullptr : variable(vector->getType());
-  if (slot) ir.CreateStore(vector, slot, /*isVolatile=*/true);
   Values lanes;
+  if (isa<Constant>(vector) || type->isIntegerTy(1)) {
+    for (unsigned lane = 0; lane < gang.width; ++lane)
+      lanes.push_back(ir.CreateExtractElement(vector, lane));
+    return lanes;
+  }
+  AllocaInst*& slot = lane_slots_[type];
+  if (!slot) slot = variable(vector->getType());
+  ir.CreateStore(vector, slot, /*isVolatile=*/true);
   for (unsigned lane = 0; lane < gang.width; ++lane) {
     lanes.push_back(
-        slot ? ir.CreateLoad(type, ir.CreateConstGEP1_32(type, slot, lane), /*isVolatile=*/true)
-             : ir.CreateExtractElement(vector, lane));
+        ir.CreateLoad(type, ir.CreateConstGEP1_32(type, slot, lane), /*isVolatile=*/true));
   }
   return lanes;
 }

@@ -82,6 +82,7 @@ class GangBuilder {
  private:
   llvm::DenseMap<const llvm::Value*, Values> copies_;
   llvm::DenseMap<std::pair<llvm::BasicBlock*, llvm::Value*>, llvm::Value*> splats_;
+  llvm::DenseMap<llvm::Type*, llvm::AllocaInst*> lane_slots_;
   llvm::AllocaInst* harmless_ = nullptr;
 };
 

@@ -42,31 +42,11 @@ class Window {
         has_shared_elements_ |= owners.size() > 1;
       }
     }
-    const std::int64_t pitch = (offsets[1] - offsets[0]) / size_;
-    is_array_of_records_ =
-        pitch > 2 && pitch <= max_element_bytes / size_ && isPowerOf2_64(pitch) &&
-        last() - first() < pitch * width_ &&
-        all_of(
-            enumerate(offsets),
-            [&](auto lane) {
-              return lane.value() ==
-                     offsets[0] + static_cast<std::int64_t>(lane.index()) * pitch * size_;
-            }) &&
-        pitch <= width_;
-    if (is_array_of_records_) {
-      for (std::int64_t chunk = 0; chunk < pitch; ++chunk)
-        chunks_.push_back(first() + chunk * width_);
-      return;
-    }
-    // A load that straddles two recent stores waits for both to reach the cache.
-    const bool keeps_aligned = builder.options.thorough && transfer.owns_surroundings &&
-                               !transfer.is_store() && transfer.phase &&
-                               (*transfer.phase + origin_) % size_ == 0;
-    for (auto next = owners_.begin(); next != owners_.end();
-         next = owners_.lower_bound(chunks_.back() + width_)) {
-      chunks_.push_back(next->first -
-                        (keeps_aligned ? misalignment(transfer, next->first) / size_ : 0));
-    }
+    const std::int64_t pitch = record_pitch(offsets);
+    is_array_of_records_ = pitch != 0;
+    for (std::int64_t chunk = 0; chunk < pitch; ++chunk)
+      chunks_.push_back(first() + chunk * width_);
+    if (!is_array_of_records_) cover_with_chunks(transfer, builder.options.thorough);
   }
 
   /// Whether lanes are records that follow one another, with a power of two of elements in each.
@@ -89,6 +69,29 @@ class Window {
   }
 
  private:
+  /// The elements from each lane to the next, if the lanes are an array of records; else 0.
+  std::int64_t record_pitch(ArrayRef<std::int64_t> offsets) const {
+    const std::int64_t step = offsets[1] - offsets[0];
+    for (size_t lane = 2; lane < offsets.size(); ++lane) {
+      if (offsets[lane] - offsets[lane - 1] != step) return 0;
+    }
+    const std::int64_t pitch = step / size_;
+    const bool suits =
+        pitch > 2 && pitch <= width_ && step <= max_element_bytes && isPowerOf2_64(pitch);
+    return suits && last() - first() < pitch * width_ ? pitch : 0;
+  }
+
+  void cover_with_chunks(const Transfer& transfer, bool thorough) {
+    // A load that straddles two recent stores waits for both to reach the cache.
+    const bool keeps_aligned = thorough && transfer.owns_surroundings && !transfer.is_store() &&
+                               transfer.phase && (*transfer.phase + origin_) % size_ == 0;
+    for (auto next = owners_.begin(); next != owners_.end();
+         next = owners_.lower_bound(chunks_.back() + width_)) {
+      chunks_.push_back(next->first -
+                        (keeps_aligned ? misalignment(transfer, next->first) / size_ : 0));
+    }
+  }
+
   std::int64_t width_;
   std::int64_t size_;
   std::int64_t origin_;

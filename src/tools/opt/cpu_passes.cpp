@@ -36,7 +36,7 @@ Shapes shapes_of(Function& body) {
 
 Slots slots_of(const Function& body, const Job& job) {
   const cpu::Mapping mapping{.width = width, .extents = {job.variant.facts.local_size[0], 1, 1}};
-  return cpu::slots_for(mapping, cpu::Plan::one_vector, has_barriers(body));
+  return has_barriers(body) ? cpu::group_slots(mapping) : cpu::gang_slots(mapping, chosen_gang());
 }
 
 }  // namespace

@@ -111,7 +111,8 @@ class Pipeline {
   PlannedKernel cut(Function& body, const Mapping& mapping) {
     PlannedKernel planned{.mapping = mapping, .debug_scope = body.getSubprogram()};
     const bool barriers = has_barriers(body);
-    const Slots slots = slots_for(planned.mapping, plan_, barriers);
+    if (!barriers) only_gang_ = choose_gang(body, mapping, plan_, machine_.unit());
+    const Slots slots = barriers ? group_slots(mapping) : gang_slots(mapping, *only_gang_);
     Layout scratch;
     planned.static_local_bytes = place_local_variables(body);
     if (barriers || plan_ != Plan::serial || !may_use_stack(body))
@@ -128,13 +129,10 @@ class Pipeline {
   }
 
   static bool may_use_stack(const Function& body) {
-    std::uint64_t bytes = 0;
-    for (const Instruction& instruction : instructions(body)) {
-      if (is_primitive(&instruction, Primitive::is_private)) return false;
-      if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
-        bytes += *variable->getAllocationSize(body.getDataLayout());
-    }
-    return bytes <= max_stack_bytes;
+    return private_bytes(body) <= max_stack_bytes &&
+           none_of(instructions(body), [](const Instruction& call) {
+             return is_primitive(&call, Primitive::is_private);
+           });
   }
 
   Expected<PlannedRegion> plan_region(Function& code, const PlannedKernel& kernel) {
@@ -142,7 +140,9 @@ class Pipeline {
     if (optimizes_ && kernel.regions.list.size() > 1)
       passes_.run(code, "early-cse,simplifycfg,adce");
     if (mapping.width == 1) {
-      remarks_.add_for_kernel("width 1");
+      remarks_.add_for_kernel(
+          optimizes_ ? "width 1: work-items run one by one, with their own vector types"
+                     : "width 1: optimisation is off");
       return PlannedRegion{&code};
     }
     make_canonical(code, passes_);
@@ -162,19 +162,22 @@ class Pipeline {
       return PlannedRegion{&code};
     }
 
-    PlannedRegion region{&code, choose_gang(code, mapping, plan_, machine_.unit()), thorough_};
-    if (thorough_) {
-      region.interior =
-          make_interior(code, mapping.axes, region.gang, mapping.ids == Ids::global, passes_);
-      if (region.interior) {
-        // An assumption may have turned part of an offset into a constant.
-        narrow_addresses(*region.interior->code, job_);
-        passes_.run(*region.interior->code, "early-cse,adce");
-        make_canonical(*region.interior->code, passes_);
-      }
+    const Gang gang = only_gang_ ? *only_gang_ : choose_gang(code, mapping, plan_, machine_.unit());
+    remark_on(gang, mapping);
+    return PlannedRegion{&code, gang, thorough_,
+                         thorough_ ? interior_of(code, gang, mapping) : std::nullopt};
+  }
+
+  std::optional<Interior> interior_of(Function& code, const Gang& gang, const Mapping& mapping) {
+    const auto interior =
+        make_interior(code, mapping.axes, gang, mapping.ids == Ids::global, passes_);
+    if (interior) {
+      // An assumption may have turned part of an offset into a constant.
+      narrow_addresses(*interior->code, job_);
+      passes_.run(*interior->code, "early-cse,adce");
+      make_canonical(*interior->code, passes_);
     }
-    remark_on(region.gang, mapping);
-    return region;
+    return interior;
   }
 
   void remark_on(const Gang& gang, const Mapping& mapping) const {
@@ -218,8 +221,7 @@ class Pipeline {
                        : optimizes_ ? CodeGenOptLevel::Less
                                     : CodeGenOptLevel::None;
     Expected<std::string> image = machine_.emit(module_, job_.output, level);
-    if (image && job_.output == Output::loadable)
-      image = link_shared_object(std::string(std::move(*image)));
+    if (image && job_.output == Output::loadable) image = link_shared_object(*image);
     if (!image) return image.takeError();
     code.image = std::move(*image);
     return code;
@@ -235,6 +237,8 @@ class Pipeline {
   const bool thorough_;
   const bool optimizes_;
   const Remarks remarks_;
+  /// Of a kernel without barriers. It is chosen early, so that private arrays are laid out for it.
+  std::optional<Gang> only_gang_;
 };
 
 }  // namespace

@@ -8,6 +8,10 @@ namespace {
 
 using namespace llvm;
 
+/// Spelling out each lane of each gather would take seconds to compile in a region larger than
+/// this.
+constexpr unsigned max_thorough_instructions = 3000;
+
 bool is_multiple(const Value* value, std::uint64_t unit) {
   const auto* constant = dyn_cast<ConstantInt>(value);
   return unit == 1 || (constant && constant->getZExtValue() % unit == 0);
@@ -162,7 +166,7 @@ class ItemLoops {
     const Shapes shapes(code, gang_seeds(code, axes_, gang.lanes(), gang.rows), Scope::gang);
     WidenOptions options = options_;
     options.gang = gang;
-    options.thorough &= is_main;
+    options.thorough &= is_main && code.getInstructionCount() <= max_thorough_instructions;
     if (!is_main) options.remarks = Remarks();
     return widen(builder_, {code, shapes, arguments_at(row, lane, gang.rows), active}, options);
   }

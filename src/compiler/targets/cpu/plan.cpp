@@ -23,6 +23,9 @@ constexpr unsigned min_width = 4;
 /// The widened instructions that one region may come to.
 constexpr unsigned max_gang_instructions = 4000;
 
+/// A first-level cache.
+constexpr std::uint64_t max_gang_private_bytes = 32 << 10;
+/// About a last-level cache. Set by triad.
 constexpr double min_streamed_bytes = 24 << 20;
 
 bool has_loops(const Function& function) {
@@ -156,19 +159,34 @@ void choose_axes(Mapping& mapping, Function& body, Plan plan, const Job& job,
   mapping.width = width_along(mapping.axes.lanes);
 }
 
-Slots slots_for(const Mapping& mapping, Plan plan, bool has_barriers) {
-  Slots slots{
-      .axes = mapping.axes, .width = mapping.width, .lanes = mapping.width, .wraps = !has_barriers};
-  if (has_barriers) {
-    const std::uint64_t lanes = mapping.extents[mapping.axes.lanes];
-    slots.lanes = alignTo(lanes == 0 ? max_group_size : lanes, mapping.width);
-    slots.rows = mapping.extents[mapping.axes.rows];
-    slots.planes = mapping.extents[mapping.axes.planes];
-  } else if (plan != Plan::serial && plan != Plan::one_vector) {
-    slots.lanes *= max_vectors;
-    slots.rows = max_rows;
+Slots group_slots(const Mapping& mapping) {
+  const auto extent = [&](unsigned dimension) {
+    return static_cast<unsigned>(mapping.extents[dimension]);
+  };
+  const unsigned lanes = extent(mapping.axes.lanes);
+  return {
+      .axes = mapping.axes,
+      .width = mapping.width,
+      .lanes = static_cast<unsigned>(alignTo(lanes == 0 ? max_group_size : lanes, mapping.width)),
+      .rows = extent(mapping.axes.rows),
+      .planes = extent(mapping.axes.planes)};
+}
+
+Slots gang_slots(const Mapping& mapping, const Gang& gang) {
+  return {.axes = mapping.axes,
+          .width = gang.width,
+          .lanes = gang.lanes(),
+          .rows = gang.rows,
+          .wraps = true};
+}
+
+std::uint64_t private_bytes(const Function& body) {
+  std::uint64_t bytes = 0;
+  for (const Instruction& instruction : instructions(body)) {
+    if (const auto* array = dyn_cast<AllocaInst>(&instruction))
+      bytes += *array->getAllocationSize(body.getDataLayout());
   }
-  return slots;
+  return bytes;
 }
 
 Gang choose_gang(Function& region, const Mapping& mapping, Plan plan, const VectorUnit& unit) {
@@ -191,6 +209,8 @@ Gang choose_gang(Function& region, const Mapping& mapping, Plan plan, const Vect
                      shares && !diverges              ? 8U
                      : has_loops(region) || size > 40 ? 4U
                                                       : 2U);
+  while (parts > 1 && private_bytes(region) * gang.width * parts > max_gang_private_bytes)
+    parts /= 2;
   if (plan == Plan::doubled) parts *= 2;
   parts = std::min(parts, std::max(1U, std::bit_floor(max_gang_instructions / size)));
 

@@ -44,8 +44,14 @@ Mapping choose_ids(const llvm::Function& kernel, bool is_flat, const Job& job);
 void choose_axes(Mapping& mapping, llvm::Function& body, Plan plan, const Job& job,
                  const VectorUnit& unit);
 
-Slots slots_for(const Mapping& mapping, Plan plan, bool has_barriers);
+/// For a kernel with barriers, which keeps all of a group's private data at once.
+Slots group_slots(const Mapping& mapping);
+Slots gang_slots(const Mapping& mapping, const Gang& gang);
 
+/// `region` may be a whole body, with its private arrays still allocas.
 Gang choose_gang(llvm::Function& region, const Mapping& mapping, Plan plan, const VectorUnit& unit);
+
+/// The bytes of the allocas of `body`.
+std::uint64_t private_bytes(const llvm::Function& body);
 
 }  // namespace weft::cpu
