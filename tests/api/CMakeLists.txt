@@ -33,6 +33,8 @@ foreach(sanitizer thread address)
   target_include_directories(weft-simulated-${sanitizer} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(weft-simulated-${sanitizer}
                              PRIVATE $<TARGET_PROPERTY:weft_api,COMPILE_DEFINITIONS>)
+  target_precompile_headers(weft-simulated-${sanitizer} PRIVATE <algorithm> <chrono>
+                            <condition_variable> <functional> <map> <memory> <ranges> <thread>)
   weft_stress_program(weft-stress-${sanitizer})
   foreach(target weft-simulated-${sanitizer} weft-stress-${sanitizer})
     target_compile_options(${target} PRIVATE -fsanitize=${sanitizer} -O1 -gline-tables-only)
