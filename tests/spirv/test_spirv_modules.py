@@ -205,8 +205,23 @@ def changed(old, new):
             ),
             "OpTypePipe is not supported",
         ),
+        (
+            module_text(
+                "", OUT, declarations="%bad = OpSpecConstantOp %bool IEqual %int_1 %long_1"
+            ),
+            "wrong types",
+        ),
     ],
-    ids=["32-bit", "operand", "undefined", "built-in", "argument", "constant", "pipe"],
+    ids=[
+        "32-bit",
+        "operand",
+        "undefined",
+        "built-in",
+        "argument",
+        "constant",
+        "pipe",
+        "comparison",
+    ],
 )
 def test_an_invalid_module_gets_an_error_and_a_log(cpu, text, cause):
     program = program_of(cpu, assemble(text))

@@ -75,6 +75,7 @@ Value* binary(Reader& reader, const Instruction& instruction, const BinaryRow& r
 
 /// A remainder with the sign of the divisor.
 Value* signed_modulo(Builder& builder, Value* dividend, Value* divisor) {
+  expect(dividend->getType() == divisor->getType(), "a divisor has another type than its dividend");
   Value* remainder = builder.CreateSRem(dividend, divisor);
   Value* signs_differ = builder.CreateIsNeg(builder.CreateXor(remainder, divisor));
   return builder.CreateSelect(builder.CreateAnd(signs_differ, builder.CreateIsNotNull(remainder)),
@@ -116,6 +117,7 @@ Value* two_part_result(Reader& reader, const Instruction& instruction) {
   Value* left = reader.integer(instruction[0]);
   Value* right = reader.integer(instruction[1]);
   Type* type = left->getType();
+  expect(right->getType() == type, "the operands of an extended operation differ in type");
   std::array<Value*, 2> parts;
   if (instruction.opcode == spv::OpIAddCarry) {
     Value* sum = builder.CreateAdd(left, right);

@@ -54,23 +54,38 @@ constexpr ClassRow class_rows[] = {
     {spv::OpIsNormal, "isnormal"}, {spv::OpSignBitSet, "signbit"},
 };
 
+Value* compare(Reader& reader, const Instruction& instruction, CmpInst::Predicate predicate) {
+  Value* left = reader.value(instruction[0]);
+  Value* right = reader.value(instruction[1]);
+  const Type* type = left->getType();
+  const bool suits = CmpInst::isFPPredicate(predicate)
+                         ? type->isFPOrFPVectorTy()
+                         : type->isIntOrIntVectorTy() || type->isPointerTy();
+  expect(suits && right->getType() == type, "a comparison's operands have the wrong types");
+  return reader.builder.CreateCmp(predicate, left, right);
+}
+
+Value* select(Reader& reader, const Instruction& instruction) {
+  Value* condition = reader.value(instruction[0]);
+  Value* yes = reader.value(instruction[1]);
+  Value* no = reader.value(instruction[2]);
+  expect(!SelectInst::areInvalidOperands(condition, yes, no),
+         "the operands of OpSelect have the wrong types");
+  return reader.builder.CreateSelect(condition, yes, no);
+}
+
 }  // namespace
 
 Value* translate_comparison(Reader& reader, const Instruction& instruction) {
   if (const auto* row = row_for(comparison_rows, instruction.opcode)) {
-    return reader.builder.CreateCmp(row->predicate, reader.value(instruction[0]),
-                                    reader.value(instruction[1]));
+    return compare(reader, instruction, row->predicate);
   }
   if (const auto* row = row_for(class_rows, instruction.opcode)) {
     return BuiltinCall(reader, row->builtin)
         .with(reader.value(instruction[0]))
         .returning(reader.result_type(instruction));
   }
-  if (instruction.opcode == spv::OpSelect) {
-    return reader.builder.CreateSelect(reader.value(instruction[0]), reader.value(instruction[1]),
-                                       reader.value(instruction[2]));
-  }
-  return nullptr;
+  return instruction.opcode == spv::OpSelect ? select(reader, instruction) : nullptr;
 }
 
 }  // namespace weft::spirv

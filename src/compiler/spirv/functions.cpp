@@ -121,6 +121,7 @@ class BodyReader {
       builder_.SetInsertPoint(predecessor->getTerminator());
       Value*& value = incoming[predecessor];
       if (!value) value = reader_.value(value_from[ended_.lookup(predecessor)]);
+      expect(value->getType() == phi.getType(), "an operand of OpPhi has another type");
       phi.addIncoming(value, predecessor);
     }
   }
