@@ -43,8 +43,7 @@ enum class SiteKind : std::uint8_t {
 
   // These call CheckHooks::event.
   fence,
-  before_barrier,
-  after_barrier,
+  barrier,
   sub_group_barrier,
   group_call,         ///< All work-items of a group must get here, but none waits.
   partial_sub_group,  ///< Called only if some of a sub-group are missing from a collective.
@@ -92,8 +91,7 @@ struct CheckHooks {
   /// for a write, it is a hash of the value.
   std::uint32_t (*access)(CheckHooks* self, std::uint64_t work_item, std::uint32_t site,
                           std::uint32_t object, std::uint64_t offset, std::uint64_t detail);
-  /// Returns whether the work-item may go on.
-  std::uint32_t (*event)(CheckHooks* self, std::uint64_t work_item, std::uint32_t site);
+  void (*event)(CheckHooks* self, std::uint64_t work_item, std::uint32_t site);
   const ObjectExtent* extents;  ///< One for each object.
 };
 

@@ -15,7 +15,7 @@ constexpr std::uint64_t global_fence_flag = 2;
 
 /// `flags` is null for the barriers within builtins.
 void check_barrier(Instruction& barrier, const Value* flags, Hooks& hooks) {
-  CheckedSite site{.kind = SiteKind::before_barrier};
+  CheckedSite site{.kind = SiteKind::barrier};
   if (const auto* known = dyn_cast_or_null<ConstantInt>(flags)) {
     site.orders_local = known->getZExtValue() & local_fence_flag;
     site.orders_global = known->getZExtValue() & global_fence_flag;
@@ -23,9 +23,6 @@ void check_barrier(Instruction& barrier, const Value* flags, Hooks& hooks) {
   IRBuilder<> builder(&barrier);
   hooks.call_event(builder, site);
   call_primitive(builder, Primitive::barrier);
-  enter_if(builder, builder.CreateNot(hooks.call_event(builder, {SiteKind::after_barrier})));
-  builder.CreateRetVoid();
-  builder.GetInsertBlock()->back().eraseFromParent();
   barrier.eraseFromParent();
 }
 

@@ -5,7 +5,7 @@
 
 namespace weft {
 
-/// Ensures: each barrier is between two events, and the work-item returns if the second says so.
+/// Ensures: an event comes before each barrier, fence and async copy.
 ///          An atomic operation that orders memory has a fence event on the side that it orders.
 void check_synchronization(llvm::Function& kernel, Hooks& hooks);
 

@@ -33,11 +33,12 @@ Hooks::Hooks(Function& kernel, CheckTables& tables) : tables_(tables) {
 
 Value* Hooks::call_access(IRBuilderBase& builder, CheckedSite site, Value* object, Value* offset,
                           Value* detail) {
-  return call(builder, offsetof(CheckHooks, access), site, {object, offset, detail});
+  return builder.CreateIsNotNull(call(builder, offsetof(CheckHooks, access), builder.getInt32Ty(),
+                                      site, {object, offset, detail}));
 }
 
-Value* Hooks::call_event(IRBuilderBase& builder, CheckedSite site) {
-  return call(builder, offsetof(CheckHooks, event), site, {});
+void Hooks::call_event(IRBuilderBase& builder, CheckedSite site) {
+  call(builder, offsetof(CheckHooks, event), builder.getVoidTy(), site, {});
 }
 
 Value* Hooks::load_extent(IRBuilderBase& builder, Value* object, size_t member_offset) {
@@ -53,7 +54,7 @@ Value* Hooks::load_member(IRBuilderBase& builder, Type* type, size_t offset) {
   return load_invariant(builder, type, builder.CreatePtrAdd(hooks, builder.getInt64(offset)));
 }
 
-Value* Hooks::call(IRBuilderBase& builder, size_t hook_offset, CheckedSite site,
+Value* Hooks::call(IRBuilderBase& builder, size_t hook_offset, Type* result, CheckedSite site,
                    ArrayRef<Value*> more_operands) {
   const auto [place, is_new] = place_indices_.try_emplace(
       lines_.place_of(builder.getCurrentDebugLocation()), tables_.places.size());
@@ -70,13 +71,13 @@ Value* Hooks::call(IRBuilderBase& builder, size_t hook_offset, CheckedSite site,
 
   const auto types = to_vector(map_range(operands, std::mem_fn(&Value::getType)));
   CallInst* call =
-      builder.CreateCall(FunctionType::get(builder.getInt32Ty(), types, false),
+      builder.CreateCall(FunctionType::get(result, types, false),
                          load_member(builder, builder.getPtrTy(), hook_offset), operands);
   call->setOnlyAccessesInaccessibleMemory();
   call->setDoesNotThrow();
   call->addFnAttr(Attribute::WillReturn);
   call->addFnAttr(Attribute::NoMerge);
-  return builder.CreateIsNotNull(call);
+  return call;
 }
 
 }  // namespace weft

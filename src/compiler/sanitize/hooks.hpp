@@ -10,23 +10,24 @@
 
 namespace weft {
 
-/// A site is at its builder's debug location. Each call returns the hook's answer as an i1.
+/// A site is at its builder's debug location.
 class Hooks {
  public:
   Hooks(llvm::Function& kernel, CheckTables& tables);
 
   CheckTables& tables() { return tables_; }
 
+  /// Returns the hook's answer as an i1.
   llvm::Value* call_access(llvm::IRBuilderBase& builder, CheckedSite site, llvm::Value* object,
                            llvm::Value* offset, llvm::Value* detail);
-  llvm::Value* call_event(llvm::IRBuilderBase& builder, CheckedSite site);
+  void call_event(llvm::IRBuilderBase& builder, CheckedSite site);
 
   /// The member of an object's ObjectExtent that is at `member_offset`.
   llvm::Value* load_extent(llvm::IRBuilderBase& builder, llvm::Value* object, size_t member_offset);
 
  private:
-  llvm::Value* call(llvm::IRBuilderBase& builder, size_t hook_offset, CheckedSite site,
-                    llvm::ArrayRef<llvm::Value*> more_operands);
+  llvm::Value* call(llvm::IRBuilderBase& builder, size_t hook_offset, llvm::Type* result,
+                    CheckedSite site, llvm::ArrayRef<llvm::Value*> more_operands);
   llvm::Value* load_member(llvm::IRBuilderBase& builder, llvm::Type* type, size_t offset);
 
   CheckTables& tables_;

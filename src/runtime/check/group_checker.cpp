@@ -33,7 +33,6 @@ void GroupChecker::begin_group(std::uint64_t group) {
   group_ = group;
   const auto [width, height, depth] = sizes_of_group(launch_.block, group);
   group_size_ = width * height * depth;
-  is_abandoned_ = false;
   ordering_.begin_group(group);
   for (std::optional<Shadow>& shadow : local_shadows_) {
     if (shadow) {
@@ -49,7 +48,7 @@ const Reports& GroupChecker::finish() {
 
 bool GroupChecker::examine(Actor actor, std::uint32_t object, std::uint64_t offset,
                            std::uint64_t detail) {
-  const std::uint32_t item = enter(actor);
+  const std::uint32_t item = item_of(actor);
   const CheckedSite& site = launch_.tables.sites[actor.site];
   if (site.kind == SiteKind::bad_index || site.kind == SiteKind::bad_coordinate) [[unlikely]] {
     reports_.add({FaultKind::bad_index, actor, {}, object, 0, offset, detail});
@@ -86,7 +85,7 @@ bool GroupChecker::access_untraced(Actor actor, std::uint64_t address, std::uint
   return false;
 }
 
-inline bool GroupChecker::is_valid(const Access& access) {
+[[gnu::always_inline]] inline bool GroupChecker::is_valid(const Access& access) {
   const ArgumentMemory& memory = launch_.objects[access.object].memory;
   const SiteKind kind = access.site.kind;
   if (access.size > memory.size || access.position > memory.size - access.size) {
@@ -103,7 +102,8 @@ inline bool GroupChecker::is_valid(const Access& access) {
   return false;
 }
 
-inline void GroupChecker::watch(const Access& access, std::uint32_t item, std::uint32_t value) {
+[[gnu::always_inline]] inline void GroupChecker::watch(const Access& access, std::uint32_t item,
+                                                       std::uint32_t value) {
   const SiteKind kind = access.site.kind;
   if (is_atomic(kind)) {
     if (kind != SiteKind::atomic_write) {
@@ -146,22 +146,21 @@ void GroupChecker::report(FaultKind kind, const Access& access, std::uint64_t li
   reports_.add({kind, access.actor, other, access.object, offset, access.size, limit});
 }
 
-bool GroupChecker::event(Actor actor) {
-  const std::uint32_t item = enter(actor);
+void GroupChecker::event(Actor actor) {
+  enter(actor);
+  const std::uint32_t item = item_of(actor);
   switch (launch_.tables.sites[actor.site].kind) {
-    case SiteKind::before_barrier: attendance_.arrive_at_barrier(item, actor.site); break;
-    case SiteKind::after_barrier:
-      if (attendance_.is_first_to_leave(item)) {
-        ordering_.pass_barrier(launch_.tables.sites[attendance_.barriers().front().site]);
-        take_attendance();
-      }
-      break;
+    case SiteKind::barrier: attendance_.arrive_at_barrier(item, actor.site); break;
     case SiteKind::group_call: attendance_.call_with_group(item, actor.site); break;
     case SiteKind::sub_group_barrier: ordering_.pass_sub_group_barrier(item); break;
     case SiteKind::fence: ordering_.pass_fence(item); break;
     default: reports_.add({FaultKind::missed_meeting, actor}); break;
   }
-  return !is_abandoned_;
+}
+
+void GroupChecker::pass_barrier() {
+  ordering_.pass_barrier(launch_.tables.sites[attendance_.barriers().front().site]);
+  take_attendance();
 }
 
 void GroupChecker::take_attendance() {
@@ -173,13 +172,11 @@ void GroupChecker::take_attendance() {
   for (const Attendance::Tally& call : attendance_.calls()) {
     expect_whole_group(call);
   }
-  // Those that have returned are simply missed. Those at another barrier cannot go on with these.
   const std::vector<Attendance::Tally>& barriers = attendance_.barriers();
   if (barriers.size() == 1) {
     expect_whole_group(barriers.front());
   } else if (barriers.size() > 1) {
     reports_.add({FaultKind::different_barriers, actor_at(barriers[0]), actor_at(barriers[1])});
-    is_abandoned_ = true;
   }
   attendance_.next_round();
 }

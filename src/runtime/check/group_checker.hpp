@@ -28,14 +28,14 @@ class GroupChecker {
 
   /// These are the CheckHooks.
   bool access(Actor actor, std::uint32_t object, std::uint64_t offset, std::uint64_t detail) {
+    enter(actor);
     const CheckedSite& site = launch_.tables.sites[actor.site];
     const std::optional<Shadow>& local = local_shadows_[object];
     const bool is_routine = local && site.kind == SiteKind::read &&
-                            actor.work_item >> local_id_bits == group_ &&
                             local->is_routine_read(offset, site.size, ordering_);
     return is_routine || examine(actor, object, offset, detail);
   }
-  bool event(Actor actor);
+  void event(Actor actor);
 
   /// Ends the last group.
   const Reports& finish();
@@ -49,15 +49,19 @@ class GroupChecker {
     std::uint64_t size;
   };
 
-  /// Returns the linear local id.
-  std::uint32_t enter(Actor actor) {
+  static std::uint32_t item_of(Actor actor) { return actor.work_item % max_group_size; }
+
+  /// The kernel does not say when a group begins or a barrier is passed. Its next call shows it.
+  void enter(Actor actor) {
     if (actor.work_item >> local_id_bits != group_) [[unlikely]] {
       begin_group(actor.work_item >> local_id_bits);
+    } else if (attendance_.is_first_to_leave(item_of(actor))) [[unlikely]] {
+      pass_barrier();
     }
-    return actor.work_item % max_group_size;
   }
 
   void begin_group(std::uint64_t group);
+  void pass_barrier();
   void take_attendance();
   Actor actor_at(const Attendance::Tally& tally) const;
 
@@ -76,7 +80,6 @@ class GroupChecker {
 
   std::uint64_t group_ = ~0ULL;
   std::uint64_t group_size_ = 0;
-  bool is_abandoned_ = false;
 };
 
 }  // namespace weft::check

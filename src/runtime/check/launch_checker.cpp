@@ -23,9 +23,8 @@ LaunchChecker::LaunchChecker(const CheckTables& tables, const LaunchBlock& block
               std::uint64_t offset, std::uint64_t detail) noexcept -> std::uint32_t {
     return for_this_thread(self).access({work_item, site}, object, offset, detail);
   };
-  event = [](CheckHooks* self, std::uint64_t work_item,
-             std::uint32_t site) noexcept -> std::uint32_t {
-    return for_this_thread(self).event({work_item, site});
+  event = [](CheckHooks* self, std::uint64_t work_item, std::uint32_t site) noexcept {
+    for_this_thread(self).event({work_item, site});
   };
   extents = context_.objects.extents();
 }

@@ -21,7 +21,7 @@ const char* action_of(SiteKind kind) {
     case SiteKind::atomic_update: return "atomic update";
     case SiteKind::bad_index:
     case SiteKind::bad_coordinate: return "access";
-    case SiteKind::before_barrier: return "barrier";
+    case SiteKind::barrier: return "barrier";
     case SiteKind::group_call: return "async copy";
     case SiteKind::partial_sub_group: return "sub-group function";
     default: return "read";

@@ -38,8 +38,9 @@ Shadow::Shadow(std::uint64_t bytes, std::uint32_t granule, bool is_local)
 
 void Shadow::clear() { std::memset(memory_.data(), 0, memory_.size()); }
 
-Shadow::Outcome Shadow::record(Touch touch, std::uint64_t offset, std::uint64_t size,
-                               std::uint32_t value, const Ordering& ordering) {
+[[gnu::flatten]] Shadow::Outcome Shadow::record(Touch touch, std::uint64_t offset,
+                                                std::uint64_t size, std::uint32_t value,
+                                                const Ordering& ordering) {
   Outcome outcome{.granules = size >> granule_bits_};
   const std::uint64_t first = offset >> granule_bits_;
   for (std::uint64_t index = first; index < first + outcome.granules; ++index) {
