@@ -97,13 +97,18 @@ CASES = {
         inner_differences,
     ),
     "matrix_product": Case(
-        IDS + "uint s = 0; for (int j = 0; j < 50; j++) s += in[y * n + j] * in[j * n + x]; out[i] = s;",
+        IDS
+        + """uint s = 0;
+        for (int j = 0; j < 50; j++) s += in[y * n + j] * in[j * n + x];
+        out[i] = s;""",
         (WIDTH, HEIGHT),
         None,
         lambda v: v[:, :50] @ v[:50],
     ),
     "ids_of_small_groups": Case(
-        IDS + "out[i] = get_local_id(0) + 8 * get_local_id(1) + 64 * get_group_id(0) * get_group_id(1);",
+        IDS
+        + """out[i] = get_local_id(0) + 8 * get_local_id(1);
+        out[i] += 64 * get_group_id(0) * get_group_id(1);""",
         (1005, 700),
         (5, 2),
         lambda v: np.fromfunction(
@@ -163,9 +168,7 @@ CASES = {
         out[i] = v;""",
         (64 * 2 * GROUPS,),
         (64,),
-        lambda v: np.where(
-            np.arange(v.size) // 64 % 3 == 0, v.reshape(-1, 64)[:, ::-1].ravel(), v
-        ),
+        lambda v: np.where(np.arange(v.size) // 64 % 3 == 0, v.reshape(-1, 64)[:, ::-1].ravel(), v),
     ),
     "product_of_tiles": Case(
         IDS

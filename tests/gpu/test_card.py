@@ -60,13 +60,26 @@ def test_tuned_variants_give_the_same_bits(gpu, plan):
 @pytest.mark.parametrize("size, group", [((3, 200_003), (2, 2)), ((5, 3, 70_001), (4, 2, 1))])
 def test_ranges_past_the_limits_of_a_grid_with_smaller_last_groups(gpu, size, group):
     source = """kernel void k(global uint* out) {
-                  out[get_global_linear_id()] = get_group_id(1) + get_group_id(2) + get_local_size(0);
+                  uint groups = get_group_id(1) + get_group_id(2);
+                  out[get_global_linear_id()] = groups + get_local_size(0);
                   barrier(CLK_GLOBAL_MEM_FENCE);
                 }"""
     (out,) = gpu.call(gpu.kernel(source, "-cl-std=CL3.0"), size, group, np.zeros(size[::-1], "u4"))
     x, *others = np.indices(size[::-1])[::-1]
     groups = sum(ids // extent for ids, extent in zip(others, group[1:]))
     assert np.array_equal(out, groups + np.minimum(group[0], size[0] - x // group[0] * group[0]))
+
+
+def test_contended_exchanges_of_halves_lose_no_value(gpu):
+    source = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+                kernel void k(global atomic_half* slots, global half* held) {
+                  size_t i = get_global_id(0);
+                  for (int turn = 0; turn < 50; turn++)
+                    if ((i + turn) % 5) held[i] = atomic_exchange(&slots[i % 3], held[i]);
+                }"""
+    values = np.arange(2004).astype(np.float16)
+    after = gpu.call(gpu.kernel(source, "-cl-std=CL3.0"), 2000, 200, values[:4], values[4:])
+    assert np.array_equal(np.sort(np.concatenate(after)), values)
 
 
 def test_inline_ptx_runs(gpu):
@@ -87,11 +100,17 @@ def test_bad_inline_ptx_is_an_error(gpu):
 
 @pytest.mark.parametrize(
     "mode, padding",
-    [("CLAMP_TO_EDGE", "edge"), ("CLAMP", "constant"), ("REPEAT", "wrap"), ("MIRRORED_REPEAT", "symmetric")],
+    [
+        ("CLAMP_TO_EDGE", "edge"),
+        ("CLAMP", "constant"),
+        ("REPEAT", "wrap"),
+        ("MIRRORED_REPEAT", "symmetric"),
+    ],
 )
 def test_texture_units_filter_in_each_addressing_mode(gpu, mode, padding):
     source = f"""kernel void k(read_only image2d_t image, global float4* out) {{
-        const sampler_t sampler = CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_LINEAR | CLK_ADDRESS_{mode};
+        const sampler_t sampler =
+            CLK_NORMALIZED_COORDS_TRUE | CLK_FILTER_LINEAR | CLK_ADDRESS_{mode};
         float2 corner = (float2)(get_global_id(0), get_global_id(1)) - 2;
         out[get_global_id(1) * 21 + get_global_id(0)] = read_imagef(image, sampler, corner / 16);
     }}"""
@@ -103,6 +122,21 @@ def test_texture_units_filter_in_each_addressing_mode(gpu, mode, padding):
     wide = np.pad(texels[..., [2, 1, 0, 3]] / 255, ((3, 3), (3, 3), (0, 0)), padding)
     expected = (wide[:-1, :-1] + wide[1:, :-1] + wide[:-1, 1:] + wide[1:, 1:]) / 4
     assert np.allclose(out, expected, atol=1e-3)
+
+
+def test_texture_units_filter_a_volume_without_mixing_up_its_slices(gpu):
+    source = """kernel void k(read_only image3d_t image, global float* out) {
+        const sampler_t sampler = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;
+        float4 corner = (float4)(get_global_id(0), get_global_id(1), get_global_id(2), 0) - 1;
+        out[get_global_linear_id()] = read_imagef(image, sampler, corner).x;
+    }"""
+    texels = harness.noise(1, (5, 6, 32), 256, np.uint8)
+    layout = cl.ImageFormat(cl.channel_order.R, cl.channel_type.UNORM_INT8)
+    image = cl.Image(gpu.context, cl.mem_flags.COPY_HOST_PTR, layout, (32, 6, 5), hostbuf=texels)
+    kernel = gpu.kernel(source, "-cl-std=CL3.0")
+    (out,) = gpu.call(kernel, (35, 9, 8), None, image, np.zeros((8, 9, 35), np.float32))
+    cubes = np.lib.stride_tricks.sliding_window_view(np.pad(texels / 255, 2, "edge"), (2, 2, 2))
+    assert np.allclose(out, cubes.mean(axis=(3, 4, 5)), atol=1e-3)
 
 
 def test_a_buffer_moves_between_the_cpu_and_the_gpu(gpu):

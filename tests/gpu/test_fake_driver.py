@@ -18,7 +18,10 @@ def on_fake(tmp_path):
     """Calls a function in a process that finds the fake driver."""
 
     def call(function, *args, **settings):
-        folders = {"LD_LIBRARY_PATH": harness.BUILD / "tests/gpu/fake", "FAKE_CUDA_RECORD": tmp_path}
+        folders = {
+            "LD_LIBRARY_PATH": harness.BUILD / "tests/gpu/fake",
+            "FAKE_CUDA_RECORD": tmp_path,
+        }
         return harness.in_new_process(function, *args, settings=folders | settings)
 
     return call
@@ -65,7 +68,11 @@ def test_a_driver_that_is_too_old_gives_a_message_and_no_device(on_fake, capfd):
 
 def nvidia_attributes():
     device = fake().device
-    return device.compute_capability_major_nv, device.compute_capability_minor_nv, device.warp_size_nv
+    return (
+        device.compute_capability_major_nv,
+        device.compute_capability_minor_nv,
+        device.warp_size_nv,
+    )
 
 
 def test_nvidias_own_queries_are_answered(on_fake):
@@ -78,7 +85,12 @@ def run_and_wait():
 
 @pytest.mark.parametrize(
     "driver, card, header",
-    [(11080, 70, "7.8 sm_70"), (12040, 87, "8.4 sm_86"), (12080, 120, "8.7 sm_120"), (14000, 130, "9.0 sm_120")],
+    [
+        (11080, 70, "7.8 sm_70"),
+        (12040, 87, "8.4 sm_86"),
+        (12080, 120, "8.7 sm_120"),
+        (14000, 130, "9.0 sm_120"),
+    ],
 )
 def test_ptx_suits_the_driver_and_the_card(on_fake, tmp_path, driver, card, header):
     on_fake(run_and_wait, FAKE_CUDA_VERSION=driver, FAKE_CUDA_CARDS=card)
@@ -130,7 +142,9 @@ def test_memory_arrives_whole(on_fake, check):
 
 
 def launch_in_groups(size, group):
-    kernel = fake().kernel("kernel void k(local int* x) { x[get_local_id(0)] = 1; }", "-cl-std=CL3.0")
+    kernel = fake().kernel(
+        "kernel void k(local int* x) { x[get_local_id(0)] = 1; }", "-cl-std=CL3.0"
+    )
     fake().launch(kernel, size, group, cl.LocalMemory(100)).wait()
 
 
@@ -155,12 +169,12 @@ def test_groups_that_a_kernel_cannot_see_are_merged(on_fake, calls):
     assert calls("launch") == [(0, 0, 0, 16, 1, 1, 64, 1, 1, 0)]
 
 
-def sample_twice():
+def sample_twice(channel_type):
     gpu = fake()
     source = """kernel void k(read_only image2d_t image, sampler_t sampler, global float4* x) {
                   x[0] = read_imagef(image, sampler, x[1].xy);
                 }"""
-    layout = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.UNORM_INT8)
+    layout = cl.ImageFormat(cl.channel_order.RGBA, channel_type)
     image = cl.Image(gpu.context, cl.mem_flags.READ_ONLY, layout, (13, 7))
     sampler = cl.Sampler(gpu.context, False, cl.addressing_mode.CLAMP, cl.filter_mode.LINEAR)
     for _ in range(2):
@@ -168,8 +182,13 @@ def sample_twice():
 
 
 def test_an_image_gets_its_textures_once(on_fake, calls):
-    on_fake(sample_twice)
+    on_fake(sample_twice, cl.channel_type.UNORM_INT8)
     assert calls("texture") == [(13, 7)] * 10
+
+
+def test_signed_bytes_are_filtered_in_software(on_fake, calls):
+    on_fake(sample_twice, cl.channel_type.SNORM_INT8)
+    assert calls("texture") == []
 
 
 def status_after_a_fault():

@@ -94,7 +94,9 @@ def test_division_and_roots_are_exact_only_on_request(ptx):
 
 def test_a_known_divisor_is_still_left_to_the_hardware(ptx):
     source = "kernel void k(global float* x, int n) { x[0] /= n; }"
-    assert re.search(r"xor\.b32\s+(%r\d+).*\n\s*rcp\.approx\S*\s+%r\d+, \1;", ptx(source, "--known=n=7"))
+    assert re.search(
+        r"xor\.b32\s+(%r\d+).*\n\s*rcp\.approx\S*\s+%r\d+, \1;", ptx(source, "--known=n=7")
+    )
     assert "rcp" not in ptx(source, "--known=n=8")
 
 
@@ -102,6 +104,18 @@ def test_bytes_become_floats_without_the_conversion_unit(ptx):
     source = "kernel void k(global %s* x, global float* y) { y[0] = x[0]; }"
     assert "cvt.rn.f32" not in ptx(source % "uchar") + ptx(source % "short")
     assert "cvt.rn.f32" in ptx(source % "int")
+
+
+def test_relaxed_math_keeps_the_denormals_that_a_logarithm_needs(ptx):
+    source = "kernel void k(global float* x) { x[0] = log(x[1]); }"
+    assert ".ftz" not in ptx(source, "--options=-cl-fast-relaxed-math")
+
+
+def test_a_warp_combines_its_exchanges_of_halves(ptx):
+    source = """#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+                kernel void k(global atomic_%s* x) { atomic_exchange(x, get_global_id(0)); }"""
+    assert "match.any" in ptx(source % "half", "--options=-cl-std=CL3.0")
+    assert "match.any" not in ptx(source % "float", "--options=-cl-std=CL3.0")
 
 
 def test_ordered_atomics_are_fenced_and_relaxed_ones_are_not(ptx):
@@ -155,7 +169,11 @@ def test_only_filtered_reads_use_the_texture_units(ptx):
 @pytest.mark.parametrize("name", CASES)
 def test_the_likeliest_plan_assembles(compile_kernel, tmp_path, name):
     case = CASES[name]
-    options = ["--tier=tuned", "--options=-cl-std=CL3.0", f"--global={','.join(map(str, case.size))}"]
+    options = [
+        "--tier=tuned",
+        "--options=-cl-std=CL3.0",
+        f"--global={','.join(map(str, case.size))}",
+    ]
     if case.group:
         options.append(f"--local={','.join(map(str, case.group))}")
     done = compile_kernel(case.kernel(), *options)

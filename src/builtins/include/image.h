@@ -31,3 +31,4 @@ BUILTIN QUERY uint __weft_unwrap(sampler_t);
 
 // Samples with the device's texture units and returns true, if it has them and they can do it.
 bool __weft_read_texture_2d(Image image, uint sampler, float2 coordinates, __private float4* color);
+bool __weft_read_texture_3d(Image image, uint sampler, float3 coordinates, __private float4* color);

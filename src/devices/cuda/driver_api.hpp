@@ -55,7 +55,6 @@ enum class JitOption : int { error_log = 5, error_log_bytes = 6 };
 enum class TexelFormat : int {
   unsigned8 = 0x01,
   unsigned16 = 0x02,
-  signed8 = 0x08,
   signed16 = 0x09,
   half = 0x10,
   single = 0x20,

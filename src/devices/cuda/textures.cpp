@@ -20,11 +20,11 @@ constexpr AddressMode address_modes[] = {AddressMode::clamp, AddressMode::clamp,
                                          AddressMode::border, AddressMode::wrap,
                                          AddressMode::mirror};
 
+/// Not CL_SNORM_INT8: the hardware filters -128 as it is, where OpenCL first makes it -127.
 std::optional<TexelFormat> format_of(cl_channel_type type) {
   switch (type) {
     case CL_UNORM_INT8: return TexelFormat::unsigned8;
     case CL_UNORM_INT16: return TexelFormat::unsigned16;
-    case CL_SNORM_INT8: return TexelFormat::signed8;
     case CL_SNORM_INT16: return TexelFormat::signed16;
     case CL_HALF_FLOAT: return TexelFormat::half;
     case CL_FLOAT: return TexelFormat::single;
@@ -43,18 +43,27 @@ unsigned channels_of(cl_channel_order order) {
   }
 }
 
+/// A read at a slice's edge touches its neighbour, with a weight of zero. That does no harm unless
+/// the neighbour can be infinite or NaN.
+bool can_stack_slices(const ImageDescriptor& image) {
+  return image.slice_pitch == image.row_pitch * image.height && image.channel_type != CL_FLOAT &&
+         image.channel_type != CL_HALF_FLOAT;
+}
+
 auto identity_of(const ImageDescriptor& image) {
   return std::tie(image.data, image.channel_order, image.channel_type, image.width, image.height,
-                  image.row_pitch);
+                  image.depth, image.row_pitch);
 }
 
 }  // namespace
 
 bool Textures::suit(const ImageDescriptor& image) {
-  const bool is_2d = image.height > 1 && image.depth == 1 && image.array_size == 1;
-  return is_2d && format_of(image.channel_type) && channels_of(image.channel_order) != 0 &&
-         image.width <= max_side && image.height <= max_side && image.row_pitch <= max_pitch &&
-         image.row_pitch % pitch_alignment == 0 && image.data % base_alignment == 0;
+  if (image.height == 1 || image.array_size != 1) return false;
+  if (image.depth > 1 && !can_stack_slices(image)) return false;
+  return format_of(image.channel_type) && channels_of(image.channel_order) != 0 &&
+         image.width <= max_side && image.height * image.depth <= max_side &&
+         image.row_pitch <= max_pitch && image.row_pitch % pitch_alignment == 0 &&
+         image.data % base_alignment == 0;
 }
 
 // Delegating makes the destructor run if a later texture fails.
@@ -64,7 +73,7 @@ Textures::Textures(const ImageDescriptor& image) : Textures() {
                                  .format = format_of(image.channel_type).value_or(TexelFormat{}),
                                  .channels = channels_of(image.channel_order),
                                  .width = image.width,
-                                 .height = image.height,
+                                 .height = std::size_t{image.height} * image.depth,
                                  .pitch = image.row_pitch};
   for (std::size_t sampler = 0; sampler < table_.size(); ++sampler) {
     const AddressMode mode = address_modes[sampler / 2];

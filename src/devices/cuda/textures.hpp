@@ -1,4 +1,5 @@
-// Lets the texture units filter a 2D image where it lies, in linear memory.
+// Lets the texture units filter an image where it lies, in linear memory. To them, a 3D image is a
+// tall 2D one.
 //
 // builtins/nvptx/texture.cl is the other half: it indexes the table, and reorders channels.
 #pragma once

@@ -12,6 +12,7 @@ HELPER float4 readf(Image image, uint sampler, float3 position) {
   if (DIMENSIONS == 2 && !IS_ARRAY && __weft_read_texture_2d(image, sampler, position.xy, &color)) {
     return color;
   }
+  if (DIMENSIONS == 3 && __weft_read_texture_3d(image, sampler, position, &color)) return color;
   const Format format = format_of(image);
   if (sampler & CLK_FILTER_LINEAR) {
     return color_from_unscaled(format, blend_texels(image, format, sampler, position));

@@ -12,6 +12,7 @@
 #include "compiler/targets/nvptx/line_remarks.hpp"
 #include "compiler/targets/nvptx/local_memory.hpp"
 #include "compiler/targets/nvptx/memory.hpp"
+#include "compiler/targets/nvptx/narrow_exchange.hpp"
 #include "compiler/targets/nvptx/occupancy.hpp"
 #include "compiler/targets/nvptx/optimize.hpp"
 #include "compiler/targets/nvptx/plan.hpp"
@@ -90,6 +91,7 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
 
   // From here on the kernel is the code of one thread.
   lower_warp_primitives(kernel, plan, job);
+  combine_narrow_exchanges(kernel);
   bound_block_size(kernel, plan, job.variant.facts);
   dump_stage(module, "mapped");
   optimize(kernel, job.variant.facts, passes);

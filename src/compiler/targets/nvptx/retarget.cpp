@@ -71,7 +71,10 @@ GlobalVariable* redeclare(GlobalVariable& old, SpaceMapper& mapper) {
 }
 
 AttributeList map_attributes(const Function& old, SpaceMapper& mapper) {
-  AttributeList attributes = old.getAttributes();
+  // Flushing denormals is only ever permitted, and keeping them costs the hardware nothing.
+  AttributeList attributes = old.getAttributes()
+                                 .removeFnAttribute(old.getContext(), "denormal-fp-math")
+                                 .removeFnAttribute(old.getContext(), "denormal-fp-math-f32");
   for (const llvm::Argument& argument : old.args()) {
     if (Type* type = argument.getParamByValType()) {
       attributes = attributes.replaceAttributeTypeAtIndex(
