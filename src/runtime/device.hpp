@@ -48,7 +48,6 @@ struct DeviceTraits {
   std::uint32_t compute_units = 1;
   std::array<std::uint32_t, 3> max_local_size{max_group_size, max_group_size, max_group_size};
   std::uint32_t clock_megahertz = 0;
-  std::uint32_t vector_bytes = 4;              ///< Of a register; 4 on a GPU.
   std::vector<std::uint32_t> sub_group_sizes;  ///< Those that a kernel may require, ascending.
 
   std::uint64_t memory_bytes = 0;

@@ -90,7 +90,6 @@ DeviceTraits describe(const InstructionSet& set) {
       .uuid = device_uuid(),
       .is_host = true,
       .clock_megahertz = processor_megahertz(),
-      .vector_bytes = set.vector_bytes,
       .sub_group_sizes = {4, 8, 16, 32},
       .memory_bytes = memory,
       .max_allocation_bytes = memory / 2,

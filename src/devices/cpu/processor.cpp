@@ -23,9 +23,9 @@ namespace {
 
 /// Each includes those before it. They are levels 2, 3 and 4 of the x86-64 ABI.
 constexpr InstructionSet instruction_sets[] = {
-    {"sse4", 16, 8},
-    {"avx2", 32, 8},
-    {"avx512", 64, 16},
+    {"sse4", 8},
+    {"avx2", 8},
+    {"avx512", 16},
 };
 
 std::size_t supported_set_count() {
@@ -62,7 +62,7 @@ std::uint32_t processor_vendor_id() { return __builtin_cpu_is("amd") ? 0x1022 : 
 
 namespace {
 
-constexpr InstructionSet instruction_sets[] = {{"neon", 16, 8}};
+constexpr InstructionSet instruction_sets[] = {{"neon", 8}};
 
 std::size_t supported_set_count() { return 1; }
 

@@ -8,7 +8,6 @@ namespace weft::cpu {
 
 struct InstructionSet {
   const char* name;  ///< As Target::instruction_set spells it.
-  std::uint32_t vector_bytes;
   std::uint32_t sub_group_size;
 };
 
