@@ -110,10 +110,11 @@ class Launcher:
 
 def serve(kind: str) -> None:
     launcher = Launcher(kind)
-    while sys.stdin.buffer.peek():
+    requests = open(sys.stdin.fileno(), "rb")
+    while requests.peek():
         reply: dict[int, bytes] | str
         try:
-            reply = launcher.launch(pickle.load(sys.stdin.buffer))
+            reply = launcher.launch(pickle.load(requests))
         except Refused as refusal:
             reply = str(refusal)
         pickle.dump(reply, sys.stdout.buffer)

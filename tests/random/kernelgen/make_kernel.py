@@ -148,7 +148,7 @@ def publish(ids: Ids, scope: Scope) -> Block:
     for variable, _ in scope.variables:
         type = variable.type
         components = [Swizzle(type.scalar, variable, (at,)) for at in range(type.width)]
-        made += map(fold, components if type.width > 1 else [variable])
+        made += map(fold, components) if type.width > 1 else [fold(variable)]
     for array in scope.private:
         element = Element(array.type or UINT, array, index, "" if array.type else "count")
         bounds = Constant(INT, 0), apply("<", index, array.length), apply("+", index, 1)

@@ -61,8 +61,8 @@ class ValueMaker:
             case "arithmetic":
                 return combine(self.dice.pick(WRAPPING if integer else "+-*"), operand(), operand())
             case "shift":
-                count = Constant(type, self.dice.randrange(type.bits))
-                return combine(">>", operand(), count if self.dice.chance(0.7) else operand())
+                fixed = Constant(type, self.dice.randrange(type.bits))
+                return combine(">>", operand(), fixed if self.dice.chance(0.7) else operand())
             case "division":
                 return self._division(operand(), operand())
             case "builtin":

@@ -36,10 +36,10 @@ def shorter_blocks(whole: Block) -> Iterator[Block]:
         length //= 2
     for index, statement in enumerate(statements):
         for inner in inner_blocks(statement):
-            start = (
+            setup = (
                 [Assign(statement.counter, statement.start)] if isinstance(statement, Loop) else []
             )
-            yield block(*statements[:index], *start, inner, *statements[index + 1 :])
+            yield block(*statements[:index], *setup, inner, *statements[index + 1 :])
 
 
 def simpler_expressions(whole: Expression) -> Iterator[Expression]:
