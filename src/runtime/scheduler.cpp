@@ -14,7 +14,9 @@ namespace {
 
 /// About 10 MiB of commands.
 constexpr std::size_t max_backlog = 16384;
+/// A queue that stands still for this long may grow by one more step.
 constexpr std::chrono::milliseconds backlog_patience{20};
+constexpr std::size_t backlog_step = 512;
 
 }  // namespace
 
@@ -78,7 +80,7 @@ void Scheduler::enqueue(Command& command, std::span<Event* const> waits, bool bl
     issue_next(lock, lane);
   }
   runners_.offer(lane, Urgency::relaxed);
-  if (lane.unissued.size() % max_backlog == 0) {
+  if (lane.unissued.size() >= max_backlog && lane.unissued.size() % backlog_step == 0) {
     slow_down(lock, lane);
   }
 }

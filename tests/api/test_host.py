@@ -68,7 +68,7 @@ def backlog_of_a_program_that_never_waits():
 
 
 def test_a_queue_holds_back_a_program_that_runs_far_ahead():
-    assert in_new_process(backlog_of_a_program_that_never_waits) <= 16384
+    assert in_new_process(backlog_of_a_program_that_never_waits) < 20_000
 
 
 def growth_over_programs():
