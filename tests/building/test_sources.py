@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from building import WRITE_VALUE, failure_log, value_of, write
+from building import WRITE_VALUE, failure_log, try_build, value_of, write
 
 BODY = b"#define TWICE(x) \\\n  ((x) * 2)\nkernel void k(global int* out) {\n*out = TWICE(21);\n}\n"
 INCLUDE_VALUE = '#include "value.h"\n' + WRITE_VALUE
@@ -105,3 +105,19 @@ def test_pragma_once_knows_one_file_by_two_paths(cpu, tmp_path):
 def test_including_a_pipe_fails_instead_of_waiting(cpu, tmp_path):
     os.mkfifo(tmp_path / "value.h")
     assert "value.h" in failure_log(cpu, INCLUDE_VALUE, f"-I {tmp_path}")
+
+
+@pytest.mark.parametrize("behaviour", ["enable", "disable"])
+def test_naming_an_extension_that_the_device_lacks_is_a_warning(cpu, behaviour):
+    source = f"#pragma OPENCL EXTENSION cl_acme_wings : {behaviour}\n" + WRITE_VALUE
+    status, _, log = try_build(cpu, source, "-DVALUE=1")
+    assert status == 0 and "lacks the extension 'cl_acme_wings'" in log
+    assert try_build(cpu, source, "-DVALUE=1 -w")[2] == ""
+    assert "cl_acme_wings" in failure_log(cpu, source, "-DVALUE=1 -Werror")
+
+
+def test_every_extension_of_the_device_is_enabled_without_a_warning(device):
+    names = device.device.extensions.split()
+    lines = [f"#pragma OPENCL EXTENSION {name} : enable" for name in names]
+    source = "\n".join([*lines, "#pragma OPENCL EXTENSION all : disable", WRITE_VALUE])
+    assert value_of(device, source, "-DVALUE=3 -Werror") == 3

@@ -9,6 +9,7 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include "compiler/frontend/clang_arguments.hpp"
+#include "compiler/frontend/extension_pragmas.hpp"
 #include "compiler/frontend/ptx_constraints.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "contract/limits.hpp"
@@ -46,7 +47,8 @@ class WatchPreprocessor : public clang::PPCallbacks {
 
 class GenerateIr : public clang::ASTFrontendAction {
  public:
-  GenerateIr(llvm::LLVMContext& context, BuildReply& reply) : context_(context), reply_(reply) {}
+  GenerateIr(llvm::LLVMContext& context, DeviceKind device, BuildReply& reply)
+      : context_(context), device_(device), reply_(reply) {}
 
   std::unique_ptr<llvm::Module> take_module() { return std::move(module_); }
 
@@ -55,7 +57,8 @@ class GenerateIr : public clang::ASTFrontendAction {
                                                         llvm::StringRef name) override {
     clang::Preprocessor& preprocessor = clang.getPreprocessor();
     preprocessor.addPPCallbacks(std::make_unique<WatchPreprocessor>(preprocessor, reply_));
-    accept_ptx_constraints(clang.getPreprocessor());
+    accept_ptx_constraints(preprocessor);
+    check_extension_pragmas(preprocessor, device_);
     std::unique_ptr<clang::CodeGenerator> generator =
         clang::CreateLLVMCodeGen(clang, name, context_);
     generator_ = generator.get();
@@ -65,6 +68,7 @@ class GenerateIr : public clang::ASTFrontendAction {
   void EndSourceFileAction() override { module_ = generator_->ReleaseModule(); }
 
   llvm::LLVMContext& context_;
+  DeviceKind device_;
   BuildReply& reply_;
   clang::CodeGenerator* generator_ = nullptr;
   std::unique_ptr<llvm::Module> module_;
@@ -111,7 +115,7 @@ std::unique_ptr<llvm::Module> compile_source(llvm::StringRef source, const Build
   clang.createDiagnostics(new clang::TextDiagnosticPrinter(log, clang.getDiagnosticOpts()));
   clang.setVerboseOutputStream(log);
 
-  GenerateIr action(context, reply);
+  GenerateIr action(context, request.device, reply);
   if (!clang.ExecuteAction(action)) {
     return nullptr;
   }
