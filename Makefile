@@ -5,7 +5,7 @@ PYTHON := /usr/bin/python3
 PREFIX ?= /usr/local
 export PREFIX
 
-.PHONY: all demo test bench lint install package clean
+.PHONY: all demo test test-aarch64 bench lint install package clean
 .NOTPARALLEL:
 
 all: configured
@@ -20,6 +20,14 @@ test: STEPS := package test
 test: all
 	ctest --preset default --no-tests=ignore
 	$(PYTHON) -m pytest
+
+# The library is cross-compiled and run under qemu-user.
+test-aarch64: STEPS := test aarch64
+test-aarch64: all
+	cmake --preset aarch64 >/dev/null
+	cmake --build --preset aarch64
+	$(PYTHON) -m pytest --aarch64 -m 'not gpu' tests/random/test_random_kernels_on_neon.py \
+	  tests/builtins tests/math
 
 # make bench PEERS="$(bench/peers)" BENCH="--rounds 3 --only matmul"
 bench: all

@@ -12,6 +12,7 @@ import tempfile
 import pytest
 
 import harness
+from aarch64.emulated import EmulatedDevice
 
 # The loader reads its variables at the first OpenCL call, which a test module may make on import.
 HOME = tempfile.mkdtemp(prefix="weft-tests-")
@@ -25,6 +26,10 @@ os.environ.update(
 )
 
 shared_device = functools.cache(harness.Device)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--aarch64", action="store_true", help="emulate AArch64 for `device`'s tests")
 
 
 def pytest_unconfigure():
@@ -56,4 +61,6 @@ def gpu():
 @pytest.fixture(scope="session", params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
 def device(request):
     """Runs the test once on each kind of device."""
+    if request.param == "cpu" and request.config.getoption("aarch64"):
+        return EmulatedDevice()
     return device_or_skip(request.param)

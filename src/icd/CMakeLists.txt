@@ -10,4 +10,6 @@ target_link_options(weft PRIVATE -static-libstdc++ -static-libgcc LINKER:--versi
 set_target_properties(weft PROPERTIES LINK_DEPENDS ${exports})
 
 # The library is of no use without the compiler that was built with it.
-add_dependencies(weft weft-compiler)
+if(NOT WEFT_EMULATED)
+  add_dependencies(weft weft-compiler)
+endif()

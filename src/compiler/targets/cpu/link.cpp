@@ -2,12 +2,14 @@
 
 #include <dlfcn.h>
 #include <lld/Common/Driver.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/raw_ostream.h>
+#include <llvm/TargetParser/Host.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include <set>
 
 LLD_HAS_DRIVER(elf)
 
@@ -45,26 +47,45 @@ class MemoryFile {
   raw_fd_ostream stream_;
 };
 
-/// The path of the library, or null. libgcc has the conversions of half that a processor lacks.
-const char* library_defining(const std::string& symbol) {
-  for (const char* name : {"libc.so.6", "libm.so.6", "libgcc_s.so.1"}) {
+/// libgcc has the conversions of half that a processor lacks.
+constexpr const char* runtime_libraries[] = {"libc.so.6", "libm.so.6", "libgcc_s.so.1"};
+
+using Paths = std::set<std::string>;
+
+/// Adds only the library that has the symbol, as lld takes a while to read one.
+void add_own_library(const std::string& symbol, Paths& paths) {
+  for (const char* name : runtime_libraries) {
     void* library = dlopen(name, RTLD_LAZY);
     const void* address = library ? dlsym(library, symbol.c_str()) : nullptr;
-    if (Dl_info place{}; address && dladdr(address, &place) != 0) return place.dli_fname;
+    if (Dl_info place{}; address && dladdr(address, &place) != 0) {
+      paths.insert(place.dli_fname);
+      return;
+    }
   }
-  return nullptr;
 }
 
-Expected<SmallSetVector<const char*, 2>> needed_libraries(StringRef bytes) {
+/// Another processor's libraries cannot be loaded and asked. They lie where cross compilers look.
+void add_cross_libraries(Triple::ArchType processor, Paths& paths) {
+  const StringRef prefix = Triple::getArchTypeName(processor);
+  for (const char* name : runtime_libraries)
+    paths.insert(("/usr/" + prefix + "-linux-gnu/lib/" + name).str());
+}
+
+Expected<Paths> needed_libraries(StringRef bytes) {
   auto object = object::ObjectFile::createObjectFile({bytes, "kernel"});
   if (!object) return object.takeError();
-  SmallSetVector<const char*, 2> libraries;
+  const Triple::ArchType processor = (*object)->getArch();
+  const bool is_own = processor == Triple(sys::getProcessTriple()).getArch();
+  Paths paths;
   for (const object::SymbolRef symbol : (*object)->symbols()) {
     if ((cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined) == 0) continue;
-    if (const char* path = library_defining(cantFail(symbol.getName()).str()))
-      libraries.insert(path);
+    if (is_own) {
+      add_own_library(cantFail(symbol.getName()).str(), paths);
+    } else {
+      add_cross_libraries(processor, paths);
+    }
   }
-  return libraries;
+  return paths;
 }
 
 }  // namespace
@@ -78,19 +99,12 @@ Expected<std::string> link_shared_object(StringRef object) {
   const std::string input_path = input.path();
 
   // Few segments load fastest. Any output but "-" would need a temporary file beside it.
-  std::vector<const char*> arguments{"ld.lld",
-                                     "-shared",
-                                     "--no-undefined",
-                                     "--threads=1",
-                                     "--eh-frame-hdr",
-                                     "--no-rosegment",
-                                     "-znorelro",
-                                     "-znoexecstack",
-                                     "--hash-style=gnu",
-                                     "-o",
-                                     "-",
+  std::vector<const char*> arguments{"ld.lld",           "-shared",     "--no-undefined",
+                                     "--as-needed",      "--threads=1", "--eh-frame-hdr",
+                                     "--no-rosegment",   "-znorelro",   "-znoexecstack",
+                                     "--hash-style=gnu", "-o",          "-",
                                      input_path.c_str()};
-  append_range(arguments, *libraries);
+  for (const std::string& path : *libraries) arguments.push_back(path.c_str());
   std::string log;
   raw_string_ostream stream(log);
   int status = 0;

@@ -1,0 +1,37 @@
+"""Random kernels give NumPy's result on AArch64 too. `make test-aarch64` runs these."""
+
+import struct
+import subprocess
+
+import pytest
+
+import harness
+from aarch64 import emulated
+from kernelgen.campaign import try_seed
+from kernelgen.variants import PLANS, Fault, Variant, settings_of
+
+TIERS = ["scalar", "quick", "quick-none", "tuned0-flags", *(f"tuned{n}" for n in range(PLANS))]
+ENCODINGS = {"buffer": bytes, "local": bytes, "scalar": lambda x: struct.pack("I", x % 2**32)}
+
+
+class EmulatedVariant(Variant):
+    def _ask(self, request):
+        arguments = [(kind, ENCODINGS[kind](value)) for kind, value in request["arguments"]]
+        request = {**request, "arguments": arguments}
+        try:
+            return emulated.launch(**request, settings=settings_of(self.name))
+        except subprocess.CalledProcessError as error:
+            return Fault(f"ended with status {error.returncode}")
+
+
+@pytest.fixture(scope="module")
+def variants(pytestconfig):
+    if not pytestconfig.getoption("aarch64"):
+        pytest.skip("`make test-aarch64` runs it")
+    return [EmulatedVariant(f"neon-{tier}", harness.LIBRARY, {}) for tier in TIERS]
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_random_kernel_matches_numpy(variants, seed):
+    find = try_seed(seed, variants, 2)
+    assert find is None, str(find)
