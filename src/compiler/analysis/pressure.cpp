@@ -1,5 +1,6 @@
 #include "compiler/analysis/pressure.hpp"
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
 
 namespace weft {
