@@ -51,8 +51,9 @@ void median_uchar4(Bench& bench) {
   bench.measure("median_uchar4", {{n, n}, {16, 16}}, bench.upload(in), out);
   bench.check(out, [&](int i) {
     std::vector<int> window(9);
-    for (int k = 0; k < 9; ++k)
+    for (int k = 0; k < 9; ++k) {
       window[k] = in[4 * ((i / 4 / n + k / 3) * pitch + i / 4 % n + k % 3) + i % 4];
+    }
     std::sort(window.begin(), window.end());
     return window[4];
   });

@@ -61,8 +61,9 @@ void quantized_matvec(Bench& bench) {
                 bench.upload(scales), bench.upload(x), out, width);
   const auto expected = [&](int row) {
     double sum = 0;
-    for (int k = 0; k < width; ++k)
+    for (int k = 0; k < width; ++k) {
       sum += scales[(row * width + k) / 32] * weights[row * width + k] * x[k];
+    }
     return sum;
   };
   bench.check(out, expected, {1e-3});

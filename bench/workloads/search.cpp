@@ -79,8 +79,9 @@ void breadth_first(Bench& bench) {
                 bench.upload(frontier), bench.upload(visited), out, n);
   std::vector<char> adjacent(n);
   for (int node = 0; node < n; ++node) {
-    for (int e = 0; e < nodes[2 * node + 1]; ++e)
+    for (int e = 0; e < nodes[2 * node + 1]; ++e) {
       adjacent[edges[nodes[2 * node] + e]] |= frontier[node];
+    }
   }
   bench.check(out, [&](int node) { return adjacent[node] && !visited[node]; });
 }

@@ -153,8 +153,9 @@ Result copy(Address to, Address from, std::size_t bytes, StreamHandle stream) {
 
 template <class Value>
 Result fill(Address to, Value value, std::size_t count, StreamHandle stream) {
-  if (!is_allocated(to, count * sizeof value) || to % sizeof value != 0)
+  if (!is_allocated(to, count * sizeof value) || to % sizeof value != 0) {
     return Result::invalid_value;
+  }
   return enqueue(stream, [=] { std::fill_n(reinterpret_cast<Value*>(on_host(to)), count, value); });
 }
 
@@ -300,8 +301,9 @@ Result cuEventElapsedTime(float* milliseconds, EventHandle first, EventHandle se
 
 Result cuModuleLoadDataEx(ModuleHandle* module, const void* ptx, unsigned, JitOption*, void**) {
   // The assembler takes a parameter that points to shared memory, but the driver does not.
-  if (std::strstr(static_cast<const char*>(ptx), ".ptr .shared") != nullptr)
+  if (std::strstr(static_cast<const char*>(ptx), ".ptr .shared") != nullptr) {
     return Result::invalid_ptx;
+  }
   return in_context([&] { return give(module, new DriverModule{static_cast<const char*>(ptx)}); });
 }
 Result cuModuleUnload(ModuleHandle module) {

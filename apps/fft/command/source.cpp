@@ -1,5 +1,6 @@
 // `weft-fft source`.
 #include <cstdio>
+#include <memory>
 
 #include "fft/command/commands.hpp"
 #include "fft/plan.hpp"

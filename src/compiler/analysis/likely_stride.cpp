@@ -85,8 +85,9 @@ Guess LikelyStrides::guess(const Instruction& instruction) {
                                                                             : std::nullopt;
   }
   if (isa<GetElementPtrInst>(instruction)) return guess_address(instruction);
-  if (isa<LoadInst>(instruction))
+  if (isa<LoadInst>(instruction)) {
     return of(instruction.getOperand(0)) == 0 ? Guess(0) : std::nullopt;
+  }
   if (isa<CastInst, FreezeInst>(instruction) && !isa<BitCastInst>(instruction)) {
     return of(instruction.getOperand(0));
   }
@@ -139,8 +140,9 @@ Guess LikelyStrides::guess_arithmetic(const Instruction& instruction) {
     case Instruction::LShr:
     case Instruction::AShr:
       if (!constant) return 0;
-      if (constant->getZExtValue() <= unsigned(countr_zero<std::uint64_t>(*a)))
+      if (constant->getZExtValue() <= unsigned(countr_zero<std::uint64_t>(*a))) {
         return *a >> constant->getZExtValue();
+      }
       return constant->getZExtValue() > Log2_64(shortest_row * std::abs(*a)) ? Guess(0)
                                                                              : std::nullopt;
     default: return std::nullopt;

@@ -31,8 +31,9 @@ unsigned register_pressure(const Shapes& shapes) {
     unsigned last = positions[value];
     for (const Use& use : value->uses()) {
       const auto* user = cast<Instruction>(use.getUser());
-      if (const auto* phi = dyn_cast<PHINode>(user))
+      if (const auto* phi = dyn_cast<PHINode>(user)) {
         user = phi->getIncomingBlock(use)->getTerminator();
+      }
       last = std::max(last, positions[user]);
     }
     const auto words =

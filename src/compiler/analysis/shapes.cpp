@@ -57,8 +57,9 @@ class Shapes::Solver {
       operands.push_back(&result_.of(operand));
       if (!operands.back()->is_known()) return {};
     }
-    if (is_first_lane(&instruction))
+    if (is_first_lane(&instruction)) {
       return Shape::uniform(operands[0]->per_row()).with_known_bits(operands[0]->known_bits(64));
+    }
     if (is_primitive(&instruction, Primitive::ballot)) {
       return scope_ == Scope::gang ? Shape::uniform() : fully_varying_;
     }

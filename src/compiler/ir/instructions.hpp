@@ -1,6 +1,7 @@
 // Small questions that many passes ask of the IR.
 #pragma once
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>

@@ -51,8 +51,9 @@ Crossings::Choice Crossings::choose(const Instruction& value, const Shapes& shap
     }
   }
   // An address keeps its form, and at worst its offset is saved in its place.
-  if (isa<GetElementPtrInst>(value))
+  if (isa<GetElementPtrInst>(value)) {
     return {Passage::recomputed, std::min(cost, max_recomputed_cost)};
+  }
   if (cost <= max_recomputed_cost && is_index_arithmetic(value)) return {Passage::recomputed, cost};
   if (shapes.of(&value).is_uniform()) return {Passage::shared, 0};
   return {Passage::saved, max_recomputed_cost};
@@ -70,8 +71,9 @@ void Crossings::find_barriers_crossed(Instruction& value) {
   while (!pending.empty()) {
     const BasicBlock* block = pending.pop_back_val();
     if (!seen.insert(block).second) continue;
-    if (const auto found = crossing_.find(block); found != crossing_.end())
+    if (const auto found = crossing_.find(block); found != crossing_.end()) {
       found->second.insert(&value);
+    }
     append_range(pending, predecessors(block));
   }
 }

@@ -236,8 +236,9 @@ class RegionBuilder {
             [&](unsigned index) { return !blocks_.contains(phi.getIncomingBlock(index)); }, false);
       }
       BasicBlock* next = block->getSingleSuccessor();
-      if (succ_empty(block) || (next && cuts_.region_at(next) != no_region))
+      if (succ_empty(block) || (next && cuts_.region_at(next) != no_region)) {
         end_with(copy->getTerminator(), next);
+      }
     }
     for (const auto& [value, restored] : restored_) {
       if (!blocks_.contains(value->getParent())) map_[value] = restored;
@@ -256,8 +257,9 @@ class RegionBuilder {
       updater.AddAvailableValue(defined->getParent(), defined);
       for (Use* use : to_vector(make_pointer_range(defined->uses()))) {
         const auto* user = cast<Instruction>(use->getUser());
-        if (isa<PHINode>(user) || user->getParent() != defined->getParent())
+        if (isa<PHINode>(user) || user->getParent() != defined->getParent()) {
           updater.RewriteUse(*use);
+        }
       }
     }
   }

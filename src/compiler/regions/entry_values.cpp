@@ -32,8 +32,9 @@ std::optional<Inputs> entry_inputs(Value* value) {
     Value* next = pending.pop_back_val();
     if (auto* argument = dyn_cast<llvm::Argument>(next)) {
       for (unsigned dimension = 0; dimension < 3; ++dimension) {
-        if (argument == id_parameter(*argument->getParent(), dimension))
+        if (argument == id_parameter(*argument->getParent(), dimension)) {
           inputs.ids |= 1U << dimension;
+        }
       }
     } else if (auto* instruction = dyn_cast<Instruction>(next)) {
       if (++operations > max_operations || !is_harmless(*instruction)) return std::nullopt;
@@ -46,13 +47,15 @@ std::optional<Inputs> entry_inputs(Value* value) {
 
 /// Flags such as `nsw` go, as they may have held only where the value stood.
 Value* compute_entry_value(IRBuilderBase& builder, Value* value, ArrayRef<Value*> arguments) {
-  if (const auto* argument = dyn_cast<llvm::Argument>(value))
+  if (const auto* argument = dyn_cast<llvm::Argument>(value)) {
     return arguments[argument->getArgNo()];
+  }
   const auto* instruction = dyn_cast<Instruction>(value);
   if (!instruction) return value;
   Instruction* copy = instruction->clone();
-  for (Use& operand : copy->operands())
+  for (Use& operand : copy->operands()) {
     operand.set(compute_entry_value(builder, operand, arguments));
+  }
   copy->dropPoisonGeneratingAnnotations();
   return builder.Insert(copy);
 }

@@ -43,8 +43,9 @@ bool uses_sub_groups(const Function& kernel) {
 }
 
 bool fuse_groups(Function& kernel, const LaunchFacts& facts) {
-  if (shares_within_groups(kernel) || !calls_of(kernel, {Primitive::local_size}).empty())
+  if (shares_within_groups(kernel) || !calls_of(kernel, {Primitive::local_size}).empty()) {
     return false;
+  }
   const auto calls = calls_of(kernel, {Primitive::local_id, Primitive::group_id});
   if (calls.empty()) return true;
   const bool are_bits = all_of(calls, [&](const CallInst* call) {
@@ -86,8 +87,9 @@ Value* global_id_from_local(IRBuilderBase& builder, unsigned dimension, Value* l
 
   const bool is_small = facts.small_ids;
   Value* first = builder.CreateMul(builder.CreateTrunc(group, type), size, "", true, is_small);
-  if (!facts.zero_offset)
+  if (!facts.zero_offset) {
     first = builder.CreateAdd(first, ask(Primitive::global_offset), "", true, is_small);
+  }
   return builder.CreateAdd(first, builder.CreateZExt(local_id, type), "", true, is_small);
 }
 

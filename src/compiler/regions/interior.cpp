@@ -83,10 +83,12 @@ class Assumer {
       return value->getType()->getIntegerBitWidth() >= 16 &&
              grows(cast<User>(value)->getOperand(0));
     }
-    if (match(value, m_Add(m_Value(a), m_Value(b))))
+    if (match(value, m_Add(m_Value(a), m_Value(b)))) {
       return (grows(a) || is_bound(a)) && (grows(b) || is_bound(b)) && !is_bound(value);
-    if (match(value, m_Mul(m_Value(a), m_APInt(constant))))
+    }
+    if (match(value, m_Mul(m_Value(a), m_APInt(constant)))) {
       return constant->isStrictlyPositive() && grows(a);
+    }
     if (match(value, m_And(m_Value(a), m_APInt(constant))) ||
         match(value, m_IRem(m_Value(a), m_APInt(constant)))) {
       return constant->uge(shortest_row - 1) && grows(a);
@@ -136,10 +138,12 @@ class Assumer {
   bool counts(Value* value) const {
     Value* a = nullptr;
     Value* b = nullptr;
-    if (isa<TruncInst, ZExtInst, SExtInst, FreezeInst>(value))
+    if (isa<TruncInst, ZExtInst, SExtInst, FreezeInst>(value)) {
       return counts(cast<User>(value)->getOperand(0));
-    if (match(value, m_Add(m_Value(a), m_Value(b))))
+    }
+    if (match(value, m_Add(m_Value(a), m_Value(b)))) {
       return is_bound(a) ? counts(b) : is_bound(b) && counts(a);
+    }
     if (match(value, m_Sub(m_Value(a), m_Value(b)))) return is_bound(b) && counts(a);
     return isa<llvm::Argument>(value);
   }
@@ -147,8 +151,9 @@ class Assumer {
   std::optional<Assumption> consider(Instruction& instruction) const {
     if (instruction.isIntDivRem()) return consider_division(instruction);
     if (!isa<ICmpInst, MinMaxIntrinsic>(instruction) &&
-        !match(&instruction, m_Intrinsic<Intrinsic::usub_sat>()))
+        !match(&instruction, m_Intrinsic<Intrinsic::usub_sat>())) {
       return std::nullopt;
+    }
     const bool is_swapped = is_position(instruction.getOperand(1));
     Value* position = instruction.getOperand(is_swapped ? 1 : 0);
     Value* bound = instruction.getOperand(is_swapped ? 0 : 1);

@@ -159,8 +159,9 @@ std::uint64_t place_local_variables(Function& body) {
     }
     variable.eraseFromParent();
   }
-  if (layout.bytes() != 0)
+  if (layout.bytes() != 0) {
     body.addDereferenceableParamAttr(parameter(body, Parameter::local)->getArgNo(), layout.bytes());
+  }
   return alignTo(layout.bytes(), max_alignment);
 }
 

@@ -110,8 +110,9 @@ Origin PointerOrigins::trace(Value* pointer) {
   IRBuilder<> builder(kernel_.getContext());
   if (const auto index = index_of(pointer)) return {builder.getInt32(*index), builder.getInt64(0)};
   if (auto* merge = dyn_cast<PHINode>(pointer)) return trace_merge(*merge);
-  if (auto* cast = dyn_cast<AddrSpaceCastOperator>(pointer))
+  if (auto* cast = dyn_cast<AddrSpaceCastOperator>(pointer)) {
     return trace(cast->getPointerOperand());
+  }
 
   // What is not an instruction is a constant, and its offset folds.
   if (auto* instruction = dyn_cast<Instruction>(pointer)) builder.SetInsertPoint(instruction);
@@ -150,8 +151,9 @@ Origin PointerOrigins::search(IRBuilderBase& builder, Value* pointer, std::uint3
   Origin found{builder.getInt32(CheckedObject::untraced), address};
   for (const auto [index, object] : enumerate(objects_)) {
     if (index <= CheckedObject::null || object.region == MemoryRegion::in_private) continue;
-    if (region_of(pointer) != MemoryRegion::anywhere && region_of(pointer) != object.region)
+    if (region_of(pointer) != MemoryRegion::anywhere && region_of(pointer) != object.region) {
       continue;
+    }
     object.granule = std::min(object.granule, granule);
     if (object.argument && object.region != MemoryRegion::in_local) continue;
 

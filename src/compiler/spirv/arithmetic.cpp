@@ -60,8 +60,9 @@ Value* shift_count(Reader& reader, Id id, Type* type) {
   expect(type->isIntOrIntVectorTy() && width_of(count->getType()) == width_of(type),
          "a shift's operands do not match");
   const unsigned bits = type->getScalarSizeInBits();
-  if (const auto known = reader.number_if_constant(id))
+  if (const auto known = reader.number_if_constant(id)) {
     return ConstantInt::get(type, *known % bits);
+  }
   return reader.builder.CreateAnd(reader.builder.CreateZExtOrTrunc(count, type), bits - 1);
 }
 
@@ -138,8 +139,9 @@ Value* two_part_result(Reader& reader, const Instruction& instruction) {
 Value* bit_field(Reader& reader, const Instruction& instruction, const char* name) {
   BuiltinCall call(reader, name);
   const std::size_t value_count = instruction.opcode == spv::OpBitFieldInsert ? 2 : 1;
-  for (std::size_t index = 0; index < value_count; ++index)
+  for (std::size_t index = 0; index < value_count; ++index) {
     call.with(reader.integer(instruction[index]));
+  }
   return call.with_uint(reader.value(instruction[value_count]))
       .with_uint(reader.value(instruction[value_count + 1]))
       .returning(reader.result_type(instruction));
@@ -194,10 +196,12 @@ Value* integer_dot(Reader& reader, const Instruction& instruction, const DotRow&
 }  // namespace
 
 Value* translate_arithmetic(Reader& reader, const Instruction& instruction) {
-  if (const auto* row = row_for(binary_rows, instruction.opcode))
+  if (const auto* row = row_for(binary_rows, instruction.opcode)) {
     return binary(reader, instruction, *row);
-  if (const auto* row = row_for(dot_rows, instruction.opcode))
+  }
+  if (const auto* row = row_for(dot_rows, instruction.opcode)) {
     return integer_dot(reader, instruction, *row);
+  }
 
   Builder& builder = reader.builder;
   switch (instruction.opcode) {

@@ -68,8 +68,9 @@ Value* shuffle(Reader& reader, const Instruction& instruction) {
   }
   expect(mask.size() == part_count(reader.result_type(instruction)) && !mask.empty(),
          "a shuffle picks the wrong number of components");
-  if (first->getType() == second->getType())
+  if (first->getType() == second->getType()) {
     return builder.CreateShuffleVector(first, second, mask);
+  }
 
   Value* whole = PoisonValue::get(reader.sized_type(instruction.type));
   for (const auto [index, component] : enumerate(mask)) {

@@ -167,8 +167,9 @@ Value* barrier(Reader& reader, const Instruction& instruction) {
   call.with_uint(reader.builder.getInt32(local_and_global_fence));
   const auto scope = reader.number_if_constant(instruction[1]).value_or(spv::ScopeCrossDevice);
   if (scope == spv::ScopeDevice) call.with_enumerator("memory_scope", memory_scope_device);
-  if (scope == spv::ScopeCrossDevice)
+  if (scope == spv::ScopeCrossDevice) {
     call.with_enumerator("memory_scope", memory_scope_all_devices);
+  }
   return call.returning(reader.builder.getVoidTy());
 }
 
@@ -226,8 +227,9 @@ Value* translate_group(Reader& reader, const Instruction& instruction) {
   if (const auto* row = row_for(intel_rows, opcode)) {
     return call_with(reader, instruction, row->name, row->operands, instruction.operands);
   }
-  if (const auto* row = row_for(uniform_rows, opcode))
+  if (const auto* row = row_for(uniform_rows, opcode)) {
     return combine(reader, instruction, *row, "");
+  }
   if (const auto* row = row_for(non_uniform_rows, opcode)) {
     return combine(reader, instruction, *row, "non_uniform_");
   }

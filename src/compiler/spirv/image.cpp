@@ -140,8 +140,9 @@ Value* query_size(Reader& reader, const Instruction& instruction) {
   const ImageType type = type_of(image);
   constexpr const char* names[] = {"get_image_width", "get_image_height", "get_image_depth"};
   SmallVector<Value*> sizes;
-  for (const char* name : ArrayRef(names, axis_count(type)))
+  for (const char* name : ArrayRef(names, axis_count(type))) {
     sizes.push_back(query(reader, name, image));
+  }
   if (type.is_array) {
     sizes.push_back(
         BuiltinCall(reader, "get_image_array_size").with(image).returning(builder.getInt64Ty()));

@@ -48,8 +48,10 @@ bool separates(const Instruction& instruction, const AccessGroup& group) {
   const bool matters =
       group.is_store() ? instruction.mayReadOrWriteMemory() : instruction.mayWriteToMemory();
   if (!matters) return false;
-  if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic() || instruction.isVolatile())
+  if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic() ||
+      instruction.isVolatile()) {
     return true;
+  }
   return may_overlap(instruction, *group.members.front());
 }
 

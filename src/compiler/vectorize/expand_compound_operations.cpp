@@ -40,8 +40,9 @@ void expand_block_operation(MemIntrinsic& operation) {
   if (const auto* count = dyn_cast<ConstantInt>(words);
       count && count->getZExtValue() <= max_unrolled_words) {
     SmallVector<Value*> values;
-    for (unsigned i = 0; i < count->getZExtValue(); ++i)
+    for (unsigned i = 0; i < count->getZExtValue(); ++i) {
       values.push_back(read(builder.getInt64(i)));
+    }
     for (auto [i, value] : enumerate(values)) write(builder.getInt64(i), value);
   } else {
     Instruction* not_empty =

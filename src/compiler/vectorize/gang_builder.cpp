@@ -210,8 +210,9 @@ Values GangBuilder::lanes_of(Value* vector) {
   Type* type = vector->getType()->getScalarType();
   Values lanes;
   if (isa<Constant>(vector) || type->isIntegerTy(1)) {
-    for (unsigned lane = 0; lane < gang.width; ++lane)
+    for (unsigned lane = 0; lane < gang.width; ++lane) {
       lanes.push_back(ir.CreateExtractElement(vector, lane));
+    }
     return lanes;
   }
   AllocaInst*& slot = lane_slots_[type];

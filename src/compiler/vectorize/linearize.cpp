@@ -244,8 +244,9 @@ class Linearizer {
   static bool is_rare(const BasicBlock& block) {
     const BasicBlock* from = block.getSinglePredecessor();
     std::uint64_t weights[2];
-    if (!from || !extractBranchWeights(*from->getTerminator(), weights[0], weights[1]))
+    if (!from || !extractBranchWeights(*from->getTerminator(), weights[0], weights[1])) {
       return false;
+    }
     const unsigned side = from->getTerminator()->getSuccessor(0) == &block ? 0 : 1;
     return weights[side] * 100 < weights[1 - side];
   }

@@ -46,8 +46,9 @@ class ScalarAccess {
   Value* stored_value(unsigned row) {
     Value* value = access_.getOperand(0);
     const Shape& shape = builder_.shapes.of(value);
-    if (shape.is_uniform() || (per_row_ && shape.is_uniform_in_row()))
+    if (shape.is_uniform() || (per_row_ && shape.is_uniform_in_row())) {
       return builder_.scalar(value, row);
+    }
 
     const Gang& gang = builder_.gang;
     const unsigned first = row * gang.vectors;

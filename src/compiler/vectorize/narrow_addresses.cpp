@@ -34,8 +34,9 @@ class Roots {
   /// A pointer that is loaded, or chosen among several objects, is its own root.
   Value* of(Value* pointer) const {
     if (isa<Instruction>(pointer)) return roots_.lookup(pointer);
-    if (isa<GEPOperator, AddrSpaceCastOperator>(pointer))
+    if (isa<GEPOperator, AddrSpaceCastOperator>(pointer)) {
       return of(cast<User>(pointer)->getOperand(0));
+    }
     return isa<UndefValue>(pointer) ? nullptr : pointer;
   }
 
@@ -189,8 +190,9 @@ class Narrower {
     }
     if (!value.getType()->isIntegerTy(64)) return std::nullopt;
 
-    if (match(&value, m_Mul(m_Value(a), m_Value(b))))
+    if (match(&value, m_Mul(m_Value(a), m_Value(b)))) {
       return Linear{builder_.CreateMul(whole(a), whole(b))};
+    }
     // InstCombine's spellings of a truncation that is extended again, and perhaps scaled.
     if (match(&value, m_And(m_Value(a), m_APInt(constant)))) {
       if (constant->countr_one() >= 32) return of(a);

@@ -89,8 +89,9 @@ Value* divide_in_doubles(GangBuilder& builder, Instruction& division, unsigned p
 }
 
 Value* emit_division(GangBuilder& builder, Instruction& division, const Mask& mask, unsigned part) {
-  if (division.getType()->getIntegerBitWidth() <= 32)
+  if (division.getType()->getIntegerBitWidth() <= 32) {
     return divide_in_doubles(builder, division, part);
+  }
   Value* active = builder.mask_for_copy(mask, builder.shapes.of(&division).per_row(), part);
   Type* type = builder.copy_type(&division);
   return insert_copy(builder, division, type, [&](Value* operand) {
@@ -226,16 +227,18 @@ void emit_for_each_lane(GangBuilder& builder, Instruction& instruction, const Ma
   IRBuilder<>& ir = builder.ir;
   const Shape& shape = builder.shapes.of(&instruction);
   const bool is_atomic = instruction.isAtomic();
-  if (is_atomic)
+  if (is_atomic) {
     builder.options.remarks.add(instruction, "atomic operation, one lane after another");
+  }
 
   Values copies;
   for (unsigned part = 0; part < builder.copy_count(shape); ++part) {
     Value* active = builder.mask_for_copy(mask, shape.per_row(), part);
     const bool unrolled = is_atomic && builder.options.thorough && is_all_true(active);
     SmallDenseMap<Value*, LaneOperand> operands;
-    for (Value* operand : instruction.operands())
+    for (Value* operand : instruction.operands()) {
       operands.try_emplace(operand, builder, operand, part, unrolled);
+    }
     const auto one_lane = [&](Value* lane) -> Values {
       Value* result = insert_copy(builder, instruction, instruction.getType(), [&](Value* operand) {
         return operands.at(operand).in_lane(ir, lane);

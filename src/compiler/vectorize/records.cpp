@@ -65,8 +65,9 @@ class RecordMover {
 
   SmallVector<Piece> pieces() const {
     std::map<std::int64_t, unsigned> fields;
-    for (auto [field, displacement] : enumerate(transfer_.displacements))
+    for (auto [field, displacement] : enumerate(transfer_.displacements)) {
       fields[displacement] = field;
+    }
     const std::int64_t word_bytes = std::max<std::int64_t>(field_bytes_, 4);
     const std::int64_t most =
         std::max(field_bytes_, std::min(max_piece_bytes, word_bytes * width_));
@@ -160,8 +161,9 @@ class RecordMover {
     Values words;
     for (auto [index, field] : enumerate(piece.fields)) {
       Value* bits = ir_.CreateBitOrPointerCast(transfer_.stored[field], field_bits());
-      if (per_word > 1)
+      if (per_word > 1) {
         bits = ir_.CreateZExt(ir_.CreateFreeze(bits), builder_.vector_type(piece.word));
+      }
       if (index % per_word == 0) {
         words.push_back(bits);
       } else {

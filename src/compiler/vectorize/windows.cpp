@@ -44,8 +44,9 @@ class Window {
     }
     const std::int64_t pitch = record_pitch(offsets);
     is_array_of_records_ = pitch != 0;
-    for (std::int64_t chunk = 0; chunk < pitch; ++chunk)
+    for (std::int64_t chunk = 0; chunk < pitch; ++chunk) {
       chunks_.push_back(first() + chunk * width_);
+    }
     if (!is_array_of_records_) cover_with_chunks(transfer, builder.options.thorough);
   }
 
@@ -137,8 +138,9 @@ class WindowEmitter {
     Values chunks(window_.chunks().size(), nullptr);
     if (window_.is_array_of_records()) {
       Values elements(chunks.size(), PoisonValue::get(type_));
-      for (auto [field, vector] : enumerate(transfer_.stored))
+      for (auto [field, vector] : enumerate(transfer_.stored)) {
         elements[place_in_record(field)] = vector;
+      }
       chunks = interleave(ir_, elements);
     }
     for (auto [start, chunk] : zip_equal(window_.chunks(), chunks)) {
@@ -227,8 +229,9 @@ class WindowEmitter {
       const ArrayRef<Owner> owners = window_.owners(start + place);
       picks.push_back(owners.empty() ? width_ : static_cast<int>(owners.front().lane));
     }
-    if (ShuffleVectorInst::isIdentityMask(picks, width_) && picks.front() == 0)
+    if (ShuffleVectorInst::isIdentityMask(picks, width_) && picks.front() == 0) {
       return transfer_.mask;
+    }
     return ir_.CreateShuffleVector(transfer_.mask,
                                    Constant::getNullValue(transfer_.mask->getType()), picks);
   }

@@ -47,8 +47,9 @@ void make_body(Module& module, const Job& job, PassRunner& runner) {
   annotate_primitives(module);
   const Ids ids = cpu::choose_ids(kernel, fuse_groups(kernel, facts), job).ids;
   Function& body = weft::make_body(kernel, ids, facts, job.sub_group_size());
-  for (unsigned dimension = 0; dimension < 3; ++dimension)
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
     id_parameter(body, dimension)->setName("id" + Twine(dimension));
+  }
   parameter(body, Parameter::local)->setName("local");
   parameter(body, Parameter::scratch)->setName("scratch");
   parameter(body, Parameter::state_in)->setName("state_in");

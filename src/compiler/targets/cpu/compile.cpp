@@ -115,8 +115,9 @@ class Pipeline {
     const Slots slots = barriers ? group_slots(mapping) : gang_slots(mapping, *only_gang_);
     Layout scratch;
     planned.static_local_bytes = place_local_variables(body);
-    if (barriers || plan_ != Plan::serial || !may_use_stack(body))
+    if (barriers || plan_ != Plan::serial || !may_use_stack(body)) {
       place_private_arrays(body, slots, scratch);
+    }
     if (optimizes_) passes_.run(body, "early-cse,adce");
     if (barriers) {
       make_canonical(body, passes_);
@@ -137,8 +138,9 @@ class Pipeline {
 
   Expected<PlannedRegion> plan_region(Function& code, const PlannedKernel& kernel) {
     const Mapping& mapping = kernel.mapping;
-    if (optimizes_ && kernel.regions.list.size() > 1)
+    if (optimizes_ && kernel.regions.list.size() > 1) {
       passes_.run(code, "early-cse,simplifycfg,adce");
+    }
     if (mapping.width == 1) {
       remarks_.add_for_kernel(
           optimizes_ ? "width 1: work-items run one by one, with their own vector types"

@@ -24,8 +24,9 @@ Function& declare_entry(const PlannedKernel& kernel, const Job& job) {
   Function& entry = *Function::Create(type, Function::ExternalLinkage, job.signature.name + ".weft",
                                       region.getParent());
   entry.addFnAttrs(AttrBuilder(context, region.getAttributes().getFnAttrs()));
-  for (const auto kind : {Attribute::Convergent, Attribute::Memory, Attribute::MustProgress})
+  for (const auto kind : {Attribute::Convergent, Attribute::Memory, Attribute::MustProgress}) {
     entry.removeFnAttr(kind);
+  }
   entry.addFnAttr("probe-stack", "inline-asm");
   for (llvm::Argument& parameter : entry.args()) {
     parameter.addAttr(Attribute::NoAlias);
@@ -126,8 +127,9 @@ class EntryBuilder {
   void emit_region(const Region& region, const PlannedRegion& planned,
                    ArrayRef<BasicBlock*> targets) {
     const bool chooses = region.successors.size() != 1;
-    if (chooses)
+    if (chooses) {
       builder_.CreateStore(builder_.getInt32(no_region), state(state_out_, next_region_offset));
+    }
     emit_item_loops(builder_, planned, kernel_.mapping.axes, items_of(region), arguments_,
                     options_);
     leave_source();
@@ -167,8 +169,9 @@ class EntryBuilder {
     // The lanes that would be left out may still vote or be read in a shuffle.
     if (kernel_.regions.tracks_items || kernel_.mapping.has_sub_groups) return items;
     const ActiveItems active(*region.code);
-    for (unsigned d = 0; d < 3; ++d)
+    for (unsigned d = 0; d < 3; ++d) {
       items.count[d] = active.limit(builder_, d, items.count[d], arguments_);
+    }
     return items;
   }
 

@@ -72,8 +72,9 @@ class ItemLoops {
     BasicBlock* edge = new_block("edge");
     BasicBlock* done = new_block("gang.done");
     if (!divides_evenly(gang_)) proceed_if(fits(row, lane), edge);
-    if (region_.interior)
+    if (region_.interior) {
       proceed_if(call(*region_.interior->guard, gang_, row, lane, nullptr, false), edge);
+    }
     call(region_.interior ? *region_.interior->code : *region_.code, gang_, row, lane, nullptr,
          true);
     builder_.CreateBr(done);
@@ -182,8 +183,9 @@ class ItemLoops {
       for (Instruction& instruction : make_early_inc_range(*block)) {
         if (isa<AllocaInst>(instruction)) instruction.moveBefore(entry().getEntryBlock().begin());
       }
-      if (isa<ReturnInst>(block->getTerminator()))
+      if (isa<ReturnInst>(block->getTerminator())) {
         ReplaceInstWithInst(block->getTerminator(), BranchInst::Create(done));
+      }
     }
     builder_.SetInsertPoint(done);
   }

@@ -42,8 +42,9 @@ Value* LaunchReader::argument(IRBuilderBase& builder, const weft::Argument& slot
     return builder.CreateAddrSpaceCast(builder.CreatePtrAdd(block, builder.getInt64(slot.offset)),
                                        parameter.getType());
   }
-  if (slot.kind != ArgumentKind::local)
+  if (slot.kind != ArgumentKind::local) {
     return read(builder, parameter.getType(), block, slot.offset);
+  }
   Value* offset = read(builder, builder.getInt64Ty(), block, slot.offset);
   return builder.CreatePtrAdd(builder.CreatePtrAdd(local(), builder.getInt64(static_local_bytes_)),
                               offset);

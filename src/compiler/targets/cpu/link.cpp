@@ -67,8 +67,9 @@ void add_own_library(const std::string& symbol, Paths& paths) {
 /// Another processor's libraries cannot be loaded and asked. They lie where cross compilers look.
 void add_cross_libraries(Triple::ArchType processor, Paths& paths) {
   const StringRef prefix = Triple::getArchTypeName(processor);
-  for (const char* name : runtime_libraries)
+  for (const char* name : runtime_libraries) {
     paths.insert(("/usr/" + prefix + "-linux-gnu/lib/" + name).str());
+  }
 }
 
 Expected<Paths> needed_libraries(StringRef bytes) {

@@ -39,8 +39,9 @@ bool has_loops(const Function& function) {
 bool is_vectorised_by_hand(const Function& kernel, const VectorUnit& unit) {
   int balance = 0;
   for (const Instruction& instruction : instructions(kernel)) {
-    if (!isa<BinaryOperator, LoadInst>(instruction) || instruction.getType()->isPointerTy())
+    if (!isa<BinaryOperator, LoadInst>(instruction) || instruction.getType()->isPointerTy()) {
       continue;
+    }
     const bool is_wide =
         instruction.getType()->getPrimitiveSizeInBits() >= std::max(256U, unit.bits / 2);
     balance += is_wide ? 6 : -1;
@@ -97,8 +98,9 @@ std::vector<Plan> candidate_plans(const Function& kernel, const Job& job, const 
   if (job.variant.tier == Tier::scalar) return {Plan::serial};
   const bool is_vectorised = is_vectorised_by_hand(kernel, unit);
   if (job.variant.tier == Tier::quick) return {is_vectorised ? Plan::serial : Plan::one_vector};
-  if (is_vectorised && kernel.getInstructionCount() * unit.lanes() > max_gang_instructions)
+  if (is_vectorised && kernel.getInstructionCount() * unit.lanes() > max_gang_instructions) {
     return {Plan::serial};
+  }
   if (is_vectorised) return {Plan::serial, Plan::one_vector, Plan::balanced};
 
   std::vector<Plan> plans{Plan::balanced};
@@ -183,8 +185,9 @@ Slots gang_slots(const Mapping& mapping, const Gang& gang) {
 std::uint64_t private_bytes(const Function& body) {
   std::uint64_t bytes = 0;
   for (const Instruction& instruction : instructions(body)) {
-    if (const auto* array = dyn_cast<AllocaInst>(&instruction))
+    if (const auto* array = dyn_cast<AllocaInst>(&instruction)) {
       bytes += *array->getAllocationSize(body.getDataLayout());
+    }
   }
   return bytes;
 }
@@ -209,13 +212,15 @@ Gang choose_gang(Function& region, const Mapping& mapping, Plan plan, const Vect
                      shares && !diverges              ? 8U
                      : has_loops(region) || size > 40 ? 4U
                                                       : 2U);
-  while (parts > 1 && private_bytes(region) * gang.width * parts > max_gang_private_bytes)
+  while (parts > 1 && private_bytes(region) * gang.width * parts > max_gang_private_bytes) {
     parts /= 2;
+  }
   if (plan == Plan::doubled) parts *= 2;
   parts = std::min(parts, std::max(1U, std::bit_floor(max_gang_instructions / size)));
 
-  if (shares != (plan == Plan::reshaped))
+  if (shares != (plan == Plan::reshaped)) {
     gang.rows = fitting(rows, 1, std::min(shares && parts > 4 ? 4 : parts, max_rows));
+  }
   gang.vectors = fitting(lanes, gang.width, std::min(parts / gang.rows, max_vectors));
   gang.rows = fitting(rows, 1, std::min(parts / gang.vectors, max_rows));
   return gang;

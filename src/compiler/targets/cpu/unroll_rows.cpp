@@ -37,8 +37,9 @@ unsigned turns_for(Loop& loop, const Shapes& shapes, LikelyStrides& strides,
                            ? dyn_cast<SCEVConstant>(walk->getStepRecurrence(evolution))
                            : nullptr;
     const std::uint64_t size = access.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
-    if (step && step->getAPInt().abs() == size)
+    if (step && step->getAPInt().abs() == size) {
       turns = std::max(turns, std::min(bytes_per_visit / size, max_turns));
+    }
   }
   return block->size() * turns <= max_unrolled_size ? turns : 1;
 }
@@ -55,8 +56,9 @@ bool unroll_row_walks(Function& body, const Axes& axes, unsigned width, PassRunn
   LikelyStrides strides(shapes);
   SmallVector<std::pair<Loop*, unsigned>> chosen;
   for (Loop* loop : loops.getLoopsInPreorder()) {
-    if (const unsigned turns = turns_for(*loop, shapes, strides, evolution); turns > 1)
+    if (const unsigned turns = turns_for(*loop, shapes, strides, evolution); turns > 1) {
       chosen.emplace_back(loop, turns);
+    }
   }
 
   for (const auto [loop, turns] : chosen) {

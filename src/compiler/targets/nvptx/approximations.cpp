@@ -45,8 +45,9 @@ Value* approximate_element(IRBuilderBase& builder, const Instruction& exact, uns
     Value* value = exact.getOperand(index);
     return value->getType()->isVectorTy() ? builder.CreateExtractElement(value, element) : value;
   };
-  if (isa<CallInst>(exact))
+  if (isa<CallInst>(exact)) {
     return builder.CreateIntrinsic(Intrinsic::nvvm_sqrt_approx_f, operand(0));
+  }
   if (!exact.hasApproxFunc()) return divide(builder, operand(0), operand(1));
   return builder.CreateFMul(operand(0),
                             builder.CreateIntrinsic(Intrinsic::nvvm_rcp_approx_ftz_f, operand(1)));

@@ -106,8 +106,9 @@ void request_partial_unrolling(Function& kernel, FunctionAnalysisManager& analys
   auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(kernel);
   for (Loop* loop : analyses.getResult<LoopAnalysis>(kernel).getLoopsInPreorder()) {
     const unsigned trips = evolution.getSmallConstantTripCount(loop);
-    if (!loop->isInnermost() || trips == 0 || hasUnrollTransformation(loop) != TM_Unspecified)
+    if (!loop->isInnermost() || trips == 0 || hasUnrollTransformation(loop) != TM_Unspecified) {
       continue;
+    }
     const std::uint64_t size = size_of(*loop);
     if (size * trips <= short_loop_budget) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);

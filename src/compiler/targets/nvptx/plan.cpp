@@ -91,8 +91,9 @@ class PlanList {
   bool is_affordable(const Plan& plan) const {
     const std::uint64_t count = plan.items_per_thread();
     if (count == 1) return true;
-    if (plan.groups == 1 ? !survey_.can_jam_within_group : !survey_.can_jam_across_groups)
+    if (plan.groups == 1 ? !survey_.can_jam_within_group : !survey_.can_jam_across_groups) {
       return false;
+    }
     return !survey_.has_private_arrays && count * survey_.instructions <= instruction_budget;
   }
 

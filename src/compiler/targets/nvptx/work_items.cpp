@@ -70,8 +70,9 @@ class Mapper {
     BasicBlock& entry = kernel.getEntryBlock();
     BasicBlock* body = entry.splitBasicBlock(entry.begin(), "body");
     for (Instruction& instruction : make_early_inc_range(*body)) {
-      if (isa<AllocaInst>(instruction))
+      if (isa<AllocaInst>(instruction)) {
         instruction.moveBefore(entry.getTerminator()->getIterator());
+      }
     }
     return body;
   }
