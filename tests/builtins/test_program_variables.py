@@ -5,7 +5,8 @@ import numpy as np
 SOURCE = """
 constant int steps[2] = {5, 50};
 global int table[4] = {10, 20, 30, 40};
-global struct { char tag; global int* cursor; constant int* step; } state = {1, &table[1], steps + 1};
+global struct { char tag; global int* cursor; constant int* step; }
+  state = {1, &table[1], steps + 1};
 global int* constant last = &table[3];
 
 kernel void bump(void) {

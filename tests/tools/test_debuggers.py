@@ -35,7 +35,8 @@ SCRIPT = """
 import sys, numpy as np, harness
 source, options, rounds = sys.argv[1:]
 d = harness.Device()
-d.call(d.kernel(source, options, "measure"), 8, 4, np.arange(100, 108, dtype=np.uint32), np.int32(rounds))
+kernel = d.kernel(source, options, "measure")
+d.call(kernel, 8, 4, np.arange(100, 108, dtype=np.uint32), np.int32(rounds))
 """
 
 

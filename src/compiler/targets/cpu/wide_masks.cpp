@@ -103,8 +103,8 @@ class MaskWidener {
     }
     auto& instruction = cast<Instruction>(*mask);
     builder.SetInsertPoint(instruction.getNextNode());
-    Value* lanes =
-        is_logic(instruction) ? wide_logic(builder, instruction) : wide_leaf(builder, instruction, type);
+    Value* lanes = is_logic(instruction) ? wide_logic(builder, instruction)
+                                         : wide_leaf(builder, instruction, type);
     return wide_[mask] = lanes;
   }
 
