@@ -4,7 +4,8 @@ find_package(OpenCL REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-bench EXCLUDE_FROM_ALL ${sources})
-target_include_directories(weft-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+# With -I, the script `compare` would stand in for the standard header.
+target_compile_options(weft-bench PRIVATE -iquote${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(weft-bench PRIVATE KERNEL_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 target_link_libraries(weft-bench PRIVATE OpenCL::OpenCL)
 
