@@ -9,7 +9,7 @@
 #include "compiler/analysis/first_lane.hpp"
 #include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
-#include "compiler/vectorize/transfer.hpp"
+#include "compiler/vectorize/lane_operand.hpp"
 
 namespace weft {
 namespace {
@@ -151,35 +151,6 @@ Value* emit_vector(GangBuilder& builder, Instruction& instruction, const Mask& m
   return copy;
 }
 
-/// An operand, ready to be read lane by lane. An address is taken apart as its offsets.
-class LaneOperand {
- public:
-  LaneOperand(GangBuilder& builder, Value* operand, unsigned part, bool unrolled) {
-    if (builder.shapes.of(operand).is_uniform_in_row()) {
-      root_ = builder.scalar(operand, part / builder.gang.vectors);
-    } else if (operand->getType()->isPointerTy()) {
-      const LaneAddresses addresses = lane_addresses(builder, operand, part);
-      root_ = addresses.root;
-      vector_ = addresses.lanes;
-    } else {
-      vector_ = builder.vector(operand, part);
-    }
-    if (vector_ && unrolled) lanes_ = builder.lanes_of(vector_);
-  }
-
-  Value* in_lane(IRBuilderBase& ir, Value* lane) const {
-    if (!vector_) return root_;
-    Value* own = lanes_.empty() ? ir.CreateExtractElement(vector_, lane)
-                                : lanes_[cast<ConstantInt>(lane)->getZExtValue()];
-    return root_ ? ir.CreatePtrAdd(root_, own) : own;
-  }
-
- private:
-  Value* root_ = nullptr;
-  Value* vector_ = nullptr;
-  Values lanes_;
-};
-
 /// Whether `instruction` was dealt with by code of its own.
 bool emit_special(GangBuilder& builder, Instruction& instruction, const Mask& mask) {
   if (const auto* field = dyn_cast<ExtractValueInst>(&instruction);
@@ -237,11 +208,11 @@ void emit_for_each_lane(GangBuilder& builder, Instruction& instruction, const Ma
     const bool unrolled = is_atomic && builder.options.thorough && is_all_true(active);
     SmallDenseMap<Value*, LaneOperand> operands;
     for (Value* operand : instruction.operands()) {
-      operands.try_emplace(operand, builder, operand, part, unrolled);
+      operands.try_emplace(operand, builder, instruction, operand, part, unrolled);
     }
     const auto one_lane = [&](Value* lane) -> Values {
       Value* result = insert_copy(builder, instruction, instruction.getType(), [&](Value* operand) {
-        return operands.at(operand).in_lane(ir, lane);
+        return operands.at(operand).in_lane(builder, lane);
       });
       if (instruction.use_empty()) return {};
       return {isa<AtomicCmpXchgInst>(result) ? ir.CreateExtractValue(result, 0) : result};

@@ -25,8 +25,8 @@ constexpr unsigned max_gang_instructions = 4000;
 
 /// A first-level cache.
 constexpr std::uint64_t max_gang_private_bytes = 32 << 10;
-/// About a last-level cache. Set by triad.
-constexpr double min_streamed_bytes = 24 << 20;
+/// With an input as large, this about fills a last-level cache. Set by triad and transpose.
+constexpr double min_streamed_bytes = 12 << 20;
 
 bool has_loops(const Function& function) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
@@ -98,10 +98,7 @@ std::vector<Plan> candidate_plans(const Function& kernel, const Job& job, const 
   if (job.variant.tier == Tier::scalar) return {Plan::serial};
   const bool is_vectorised = is_vectorised_by_hand(kernel, unit);
   if (job.variant.tier == Tier::quick) return {is_vectorised ? Plan::serial : Plan::one_vector};
-  if (is_vectorised && kernel.getInstructionCount() * unit.lanes() > max_gang_instructions) {
-    return {Plan::serial};
-  }
-  if (is_vectorised) return {Plan::serial, Plan::one_vector, Plan::balanced};
+  if (is_vectorised) return {Plan::serial, Plan::one_vector};
 
   std::vector<Plan> plans{Plan::balanced};
   if (writes_more_than_cache(kernel, job)) plans.push_back(Plan::streaming);
