@@ -12,7 +12,7 @@
 namespace weft::cuda {
 namespace {
 
-// From the yardstick's round trip of 64 MiB.
+// Set by overhead_round_trip.
 constexpr std::uint64_t slot_bytes = 1 << 20;
 constexpr std::uint64_t smallest_piece_bytes = 128 << 10;
 constexpr std::uint64_t bytes_per_thread = 1 << 20;

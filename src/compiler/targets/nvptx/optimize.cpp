@@ -27,7 +27,7 @@ using namespace llvm;
 constexpr std::uint64_t private_loop_budget = 8000;
 
 /// Any other loop of known length is unrolled up to this many instructions, and rounds. From the
-/// yardstick's matmul_naive and nbody.
+/// benchmarks matmul_naive and nbody.
 constexpr std::uint64_t short_loop_budget = 800;
 constexpr unsigned max_rounds = 8;
 
