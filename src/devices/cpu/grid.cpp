@@ -8,7 +8,7 @@ namespace weft::cpu {
 namespace {
 
 /// With this many rows for each thread, one row more or less costs little balance.
-constexpr std::uint64_t plentiful_rows = 32;
+constexpr std::uint64_t plentiful_rows = 256;
 
 constexpr std::uint64_t max_unit_count = 1u << 31;
 

@@ -17,7 +17,8 @@ Shares::Shares(Chunk all, std::uint32_t share_count, ChunkLimits limits)
 std::optional<Chunk> Shares::take(Share& share, End end) const {
   Chunk left = share.left.load(std::memory_order_relaxed);
   while (left.size() != 0) {
-    const std::uint32_t wanted = std::clamp(left.size() / 4, limits_.smallest, limits_.largest);
+    const std::uint32_t rivals = thieves_.load(std::memory_order_relaxed) + 2;
+    const std::uint32_t wanted = std::clamp(left.size() / (2 * rivals), limits_.smallest, limits_.largest);
     const std::uint32_t size = std::min(wanted, left.size());
     const bool from_front = end == End::front;
     const std::uint32_t cut = from_front ? left.begin + size : left.end - size;
@@ -37,6 +38,9 @@ std::optional<Chunk> Shares::Taker::next() {
     Share& share = all[(member_ + emptied_) % all.size()];
     if (const auto chunk = shares_.take(share, emptied_ == 0 ? End::front : End::back)) {
       return chunk;
+    }
+    if (emptied_ == 0) {
+      shares_.thieves_.fetch_add(1, std::memory_order_relaxed);
     }
   }
   return std::nullopt;

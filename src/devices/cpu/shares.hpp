@@ -23,8 +23,9 @@ struct ChunkLimits {
 };
 
 /// Each member owns an equal share, the same one every time, and takes chunks from its front. When
-/// that is empty, it steals from the back of the others. Chunks shrink as a share runs out, so that
-/// all members finish together. With a single share, all take from its front, in ascending order.
+/// that is empty, it steals from the back of the others. Chunks shrink as a share runs out and as
+/// thieves gather, so that all members finish together. With a single share, all take from its
+/// front, in ascending order.
 class Shares {
  public:
   Shares(Chunk all, std::uint32_t share_count, ChunkLimits limits);
@@ -53,6 +54,8 @@ class Shares {
 
   std::vector<Share> shares_;
   ChunkLimits limits_;
+  /// The members whose own shares are empty. Any of them may come for what is left of another.
+  std::atomic<std::uint32_t> thieves_ = 0;
 };
 
 }  // namespace weft::cpu
