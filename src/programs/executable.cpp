@@ -34,6 +34,10 @@ Choice Executable::choose(std::size_t kernel, const LaunchDescription& launch) {
   return choice;
 }
 
+const LoadedCode* Executable::relieve(std::size_t kernel, const LaunchDescription& launch) {
+  return kernels_[kernel]->relieve(launch);
+}
+
 void Executable::report(const Choice& choice, std::chrono::nanoseconds time) {
   if (choice.wants_timing()) {
     choice.kernel->report(choice, time);

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "programs/build.hpp"
@@ -16,9 +17,13 @@ namespace weft {
 class KernelVariants;
 struct Timings;
 
+/// How long a launch may run before it should ask for relief. None if it never should.
+using Patience = std::optional<std::chrono::nanoseconds>;
+
 /// The code for one launch. It stays loaded as long as the Executable lives.
 struct Choice {
   const LoadedCode* code = nullptr;
+  Patience patience;
 
   // For Executable::report.
   KernelVariants* kernel = nullptr;
@@ -40,6 +45,10 @@ class Executable {
   /// Code for a launch of module().kernels[kernel]. The first launch of its kind waits for the
   /// compiler, and throws Error if that fails. Later ones cost a few comparisons.
   Choice choose(std::size_t kernel, const LaunchDescription& launch);
+
+  /// The best code so far for what is left of a launch that has outlasted its patience. It may be
+  /// the code that is running, or null. Never waits for the compiler, so ask again later.
+  const LoadedCode* relieve(std::size_t kernel, const LaunchDescription& launch);
 
   /// How long the launch ran on the device. A report may come late, or never.
   void report(const Choice& choice, std::chrono::nanoseconds time);

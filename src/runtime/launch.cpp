@@ -12,6 +12,7 @@
 #include "runtime/printf_format.hpp"
 #include "runtime/queue.hpp"
 #include "support/arithmetic.hpp"
+#include "runtime/launch_relief.hpp"
 #include "support/error.hpp"
 
 namespace weft {
@@ -130,16 +131,19 @@ bool Launch::has_disjoint_buffers() const {
   return true;
 }
 
-void Launch::choose_code() {
+LaunchDescription Launch::describe() const {
   const auto is_small = [](const Reach& reach) {
     return reach.addresses.size() < small_buffer_bytes;
   };
-  choice_ = instance_.program->executable().choose(
-      instance_.index, {.block = block_,
-                        .arguments = arguments_.data(),
-                        .disjoint_buffers = has_disjoint_buffers(),
-                        .aligned_buffers = is_aligned_,
-                        .small_buffers = std::ranges::all_of(reaches_, is_small)});
+  return {.block = block_,
+          .arguments = arguments_.data(),
+          .disjoint_buffers = has_disjoint_buffers(),
+          .aligned_buffers = is_aligned_,
+          .small_buffers = std::ranges::all_of(reaches_, is_small)};
+}
+
+void Launch::choose_code() {
+  choice_ = instance_.program->executable().choose(instance_.index, describe());
 }
 
 std::uint64_t Launch::work_items() const {
@@ -195,7 +199,14 @@ void Launch::issue_code(Queue& queue) {
     issue_and_print(queue);
     return;
   }
-  queue.stream().launch(*DeviceCode::of(choice_).kernel, block_, queue.stage_arguments(arguments_));
+  const LoadedKernel& kernel = *DeviceCode::of(choice_).kernel;
+  const std::span<const std::byte> arguments = queue.stage_arguments(arguments_);
+  if (choice_.patience) {
+    LaunchRelief relief(instance_, describe(), choice_);
+    queue.stream().launch_with_relief(kernel, block_, arguments, relief);
+  } else {
+    queue.stream().launch(kernel, block_, arguments);
+  }
 }
 
 /// The spec wants the output flushed before the command is complete.

@@ -44,6 +44,7 @@ class Launch final : public Work {
   void put(const Argument& argument, const T& value, std::size_t offset = 0);
 
   void choose_code();
+  LaunchDescription describe() const;
   bool has_disjoint_buffers() const;
   void bind_textures(Queue& queue, const Reach& reach);
   void note_extents(const Kernel& kernel);

@@ -44,6 +44,16 @@ class LoadedKernel {
   virtual ~LoadedKernel() = default;
 };
 
+/// Has other code for a launch that is under way.
+class Relief {
+ public:
+  /// Code that is likely to finish the launch sooner, if there is any yet. It is cheap to ask.
+  virtual const LoadedKernel* offer() noexcept = 0;
+
+ protected:
+  ~Relief() = default;
+};
+
 /// A point in the work of an asynchronous stream. Any thread may use it, and several at once.
 class Fence {
  public:
@@ -78,6 +88,12 @@ class Stream {
   /// The range is not empty, and `arguments` is aligned to max_alignment.
   virtual void launch(const LoadedKernel& kernel, const LaunchBlock& block,
                       std::span<const std::byte> arguments) = 0;
+
+  /// As `launch`. A device that can change code in mid-launch asks `relief` until it returns.
+  virtual void launch_with_relief(const LoadedKernel& kernel, const LaunchBlock& block,
+                                  std::span<const std::byte> arguments, Relief& /*relief*/) {
+    launch(kernel, block, arguments);
+  }
 
   /// The value of ImageDescriptor::textures for an image that lies in `storage`, which should own
   /// whatever is made here. Asked before each launch that takes the image.

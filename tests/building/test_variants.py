@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import pyopencl as cl
 import pytest
 from building import compiled_variants, logged
 
@@ -64,9 +65,55 @@ def test_a_kernel_whose_argument_keeps_changing_is_tuned_without_it(tmp_path):
     assert 1 <= compiled_variants(log).count("tuned plan 0") <= 3
 
 
-def test_one_launch_is_not_worth_tuning(tmp_path):
+def test_one_short_launch_is_not_worth_tuning(tmp_path):
     _, log = logged(run_once, 7, folder=tmp_path)
     assert compiled_variants(log) == ["quick"]
+
+
+def run_one_long_launch(log):
+    """The work-items dawdle until the log says that better code has been offered."""
+    device = harness.Device()
+    kernel = device.kernel("""
+    kernel void k(global uint* data, global float* waste, volatile global const uint* delay) {
+      const size_t id = get_global_id(0);
+      for (uint turn = 0; turn < *delay; ++turn) waste[id] = waste[id] * 0.5f + 1;
+      data[id] = data[id] * 3 + id;
+    }""")
+    start, delay = harness.noise(1, SIZE), np.uint32([1 << 20])
+    data = device.put(start)
+    shared = cl.Buffer(device.context, cl.mem_flags.USE_HOST_PTR, hostbuf=delay)
+    launch = device.launch(kernel, SIZE, None, data, device.put(start), shared)
+    device.queue.flush()
+    while "offered better code" not in Path(log).read_text():
+        assert launch.command_execution_status > cl.command_execution_status.COMPLETE
+        time.sleep(0.01)
+    time.sleep(0.05)
+    delay[0] = 0
+    expected = start * np.uint32(3) + np.arange(SIZE, dtype=np.uint32)
+    np.testing.assert_array_equal(device.get(data, np.uint32), expected)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_one_long_launch_changes_to_tuned_code_while_it_runs(tmp_path, threads):
+    settings = {"WEFT_THREADS": threads}
+    _, log = logged(run_one_long_launch, tmp_path / "log", folder=tmp_path, settings=settings)
+    assert compiled_variants(log) == ["quick", "tuned plan 0"]
+
+
+def run_until_the_first_plan(log):
+    device = harness.Device()
+    kernel = device.kernel(STEP)
+    data = device.put(harness.noise(1, SIZE))
+    while "tuned plan 0" not in Path(log).read_text():
+        device.launch(kernel, SIZE, None, data, *np.uint32([ROUNDS, 7])).wait()
+    time.sleep(0.5)  # For the verdict, which is saved next.
+
+
+def test_tuning_that_a_process_leaves_unfinished_goes_on_in_the_next(tmp_path):
+    logged(run_until_the_first_plan, tmp_path / "log", folder=tmp_path)
+    _, log = logged(run_until_settled, tmp_path / "log", False, folder=tmp_path)
+    assert "cache hit: kernel k (tuned plan 0)" in log and "(quick)" not in log
+    assert compiled_variants(log)[0] == "tuned plan 1"
 
 
 def launch_in_many_ways():

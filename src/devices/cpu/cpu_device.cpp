@@ -35,6 +35,11 @@ class CpuStream final : public Stream {
     run_launch({static_cast<const NativeKernel&>(kernel), block, arguments.data()}, cores_);
   }
 
+  void launch_with_relief(const LoadedKernel& kernel, const LaunchBlock& block,
+                          std::span<const std::byte> arguments, Relief& relief) override {
+    run_launch({static_cast<const NativeKernel&>(kernel), block, arguments.data(), &relief}, cores_);
+  }
+
  private:
   Cores cores_;
 };

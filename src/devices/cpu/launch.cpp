@@ -27,16 +27,47 @@ constexpr Seconds worth_a_chunk = 2us;
 /// A chunk this long has nothing to gain from being longer.
 constexpr Seconds long_chunk = 250us;
 
-Workspace* prepare_workspace(const Launch& launch) {
-  const KernelCode& code = launch.kernel.code();
-  return Workspace::prepare(code.static_local_bytes + launch.block.dynamic_local_bytes,
-                            code.scratch_bytes);
-}
+/// Runs chunks of a launch on the calling thread.
+class ChunkRunner {
+ public:
+  ChunkRunner(const Launch& launch, const Grid& grid) : launch_(launch), grid_(grid) {
+    change_to(launch.kernel);
+  }
 
-void run_chunk(const Launch& launch, const Grid& grid, Chunk chunk, Workspace& workspace) {
-  grid.for_each_box(chunk, [&](const Box& box) {
-    workspace.call(launch.kernel.entry(), launch.block, launch.arguments, box);
-  });
+  /// False if there is no memory for the kernel's private data.
+  bool is_ready() const { return workspace_ != nullptr; }
+
+  /// Keeps the code that it has, if there is no memory for this.
+  void change_to(const NativeKernel& kernel) {
+    if (&kernel == kernel_) {
+      return;
+    }
+    const KernelCode& code = kernel.code();
+    if (Workspace* workspace = Workspace::prepare(
+            code.static_local_bytes + launch_.block.dynamic_local_bytes, code.scratch_bytes)) {
+      workspace_ = workspace;
+      kernel_ = &kernel;
+    }
+  }
+
+  void run(Chunk chunk) const {
+    grid_.for_each_box(chunk, [&](const Box& box) {
+      workspace_->call(kernel_->entry(), launch_.block, launch_.arguments, box);
+    });
+  }
+
+ private:
+  const Launch& launch_;
+  const Grid& grid_;
+  const NativeKernel* kernel_ = nullptr;
+  Workspace* workspace_ = nullptr;
+};
+
+/// Code that can take over the launch's boxes, if there is any. Flat code counts work-items in
+/// them, and other code counts groups.
+const NativeKernel* find_relief(const Launch& launch) {
+  const auto* offer = launch.relief ? static_cast<const NativeKernel*>(launch.relief->offer()) : nullptr;
+  return offer && offer->code().flat == launch.kernel.code().flat ? offer : nullptr;
 }
 
 /// How a part of a launch is spread over threads.
@@ -61,9 +92,7 @@ Spread plan_spread(const Launch& launch, std::uint32_t units, std::optional<Seco
   }
   const std::uint32_t threads =
       time ? threads_worth_using(*time, units, cores) : std::min(units, cores.count);
-  if (threads == 1) {
-    return {.chunks = {units, units}};
-  }
+  
   // Work may be uneven, so no chunk is more than a small part of a share.
   const std::uint32_t share = units / threads;
   const auto units_in = [&](Seconds span) -> std::uint32_t {
@@ -82,17 +111,22 @@ Seconds run_shared(const Launch& launch, const Grid& grid, Chunk units, const Sp
                    Cores cores) {
   Shares shares(units, launch.kernel.groups_may_wait() ? 1 : spread.threads, spread.chunks);
   alignas(128) std::atomic<Clock::rep> busy_ticks = 0;
+  alignas(128) std::atomic<const NativeKernel*> best = &launch.kernel;
   run_as_team({cores.first, spread.threads}, [&](std::uint32_t member) {
     // A worker that finds no memory leaves its share to the others.
-    Workspace* workspace = prepare_workspace(launch);
-    if (!workspace) {
+    ChunkRunner runner(launch, grid);
+    if (!runner.is_ready()) {
       return;
     }
     const DefaultFloatMode float_mode;
     const auto start = Clock::now();
     Shares::Taker taker(shares, member);
     while (const auto chunk = taker.next()) {
-      run_chunk(launch, grid, *chunk, *workspace);
+      if (const NativeKernel* relief = member == 0 ? find_relief(launch) : nullptr) {
+        best = relief;
+      }
+      runner.change_to(*best);
+      runner.run(*chunk);
     }
     busy_ticks += (Clock::now() - start).count();
   });
@@ -101,11 +135,11 @@ Seconds run_shared(const Launch& launch, const Grid& grid, Chunk units, const Sp
 
 /// Other arguments can make a quick kernel slow, so a first part is timed before the rest is run.
 Seconds run_alone_if_quick(const Launch& launch, const Grid& grid, Cores cores,
-                           Workspace& workspace) {
-  const Chunk first{0, std::max(grid.unit_count() / 16, 1u)};
+                           const ChunkRunner& runner) {
+ const Chunk first{0, std::max(grid.unit_count() / 16, 1u)};
   const Chunk rest{first.end, grid.unit_count()};
   const auto start = Clock::now();
-  run_chunk(launch, grid, first, workspace);
+  runner.run(first);
 
   const Seconds spent = Clock::now() - start;
   if (spent > worth_a_thread) {
@@ -113,7 +147,7 @@ Seconds run_alone_if_quick(const Launch& launch, const Grid& grid, Cores cores,
         plan_spread(launch, rest.size(), spent * rest.size() / first.size(), cores);
     return spent + run_shared(launch, grid, rest, spread, cores);
   }
-  run_chunk(launch, grid, rest, workspace);
+  runner.run(rest);
   return Clock::now() - start;
 }
 
@@ -126,17 +160,17 @@ void run_launch(const Launch& launch, Cores cores) {
   if (work_items == 0) {
     return;
   }
-  Workspace* workspace = prepare_workspace(launch);
-  require(workspace, CL_OUT_OF_RESOURCES, "there is no memory for the kernel's private data");
-
   const Grid grid(launch.block, launch.kernel.code(), cores.count);
+  const ChunkRunner runner(launch, grid);
+  require(runner.is_ready(), CL_OUT_OF_RESOURCES, "there is no memory for the kernel's private data");
+
   const Chunk all{0, grid.unit_count()};
-  if (cores.count == 1 || all.size() == 1) {
-    run_chunk(launch, grid, all, *workspace);
+  if (all.size() == 1 || (cores.count == 1 && !launch.relief)) {
+    runner.run(all);
     return;
   }
   const Spread spread = plan_spread(launch, all.size(), launch.kernel.predict(work_items), cores);
-  const Seconds busy = spread.threads == 1 ? run_alone_if_quick(launch, grid, cores, *workspace)
+  const Seconds busy = spread.threads == 1 ? run_alone_if_quick(launch, grid, cores, runner)
                                            : run_shared(launch, grid, all, spread, cores);
   launch.kernel.record(work_items, busy);
 }

@@ -13,6 +13,7 @@ struct Launch {
   const NativeKernel& kernel;
   const LaunchBlock& block;
   const std::byte* arguments;
+  Relief* relief = nullptr;  ///< Asked between chunks, by the calling thread.
 };
 
 /// Returns when every work-item has run. The calling thread works too, and alone if the kernel has

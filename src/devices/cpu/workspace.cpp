@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include <utility>
 #include <new>
 
 #include "support/arithmetic.hpp"
@@ -69,10 +70,11 @@ bool Workspace::reserve(std::uint64_t local_bytes, std::uint64_t scratch_bytes) 
   const std::size_t scratch_offset = margin + round_up(local_bytes, max_alignment) + margin;
   const std::size_t needed = scratch_offset + scratch_bytes + margin;
   if (arena_.size() < needed) {
-    arena_ = Pages(round_up(needed, 1 << 20));
-    if (arena_.empty()) {
+    Pages larger(round_up(needed, 1 << 20));
+    if (larger.empty()) {
       return false;
     }
+    arena_ = std::move(larger);
   }
   local_ = arena_.data() + margin;
   scratch_ = arena_.data() + scratch_offset;

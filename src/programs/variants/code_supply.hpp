@@ -29,11 +29,13 @@ struct LoadedVariant {
   std::uint32_t plan_count = 1;
 };
 
-/// The outcome of a tournament, as later processes read it.
+/// How a tournament stands, as later processes read it.
 struct Verdict {
   LaunchFacts facts;  ///< Of the launches that it is for.
   bool is_exact = false;
   Variant winner;
+  std::uint32_t plans_tried = 0;
+  std::uint32_t plan_count = 0;
 };
 
 /// Has no state of its own, so any thread may use it.

@@ -18,6 +18,9 @@ constexpr auto hot = 3ms;
 /// For one shape among many, since a general variant serves it fairly well.
 constexpr auto hot_among_many = 50ms;
 
+/// A single launch that has taken this long is likely to outlast a compile.
+constexpr auto hot_while_running = 50ms;
+
 constexpr std::size_t most_exact = 8;
 constexpr std::size_t most_general = 4;
 
@@ -79,20 +82,35 @@ std::optional<Choice> KernelVariants::choose_loaded(const LaunchDescription& lau
 }
 
 Choice KernelVariants::play(Tournament& tournament, const LaunchDescription& launch) {
-  using Stage = Tournament::Stage;
-  if (tournament.stage() == Stage::duel) {
+  if (tournament.stage() == Tournament::Stage::duel) {
     const bool is_disturbed =
         supply_.program().target.kind == DeviceKind::cpu && background::is_busy();
     if (Tournament::Contender* next = is_disturbed ? nullptr : tournament.next_to_time()) {
-      return {next->loaded.code.get(), this, {&next->timings}, work_items_of(launch)};
+      return {.code = next->loaded.code.get(),
+              .patience = tournament.patience_with(*next),
+              .kernel = this,
+              .timings = {&next->timings},
+              .work_items = work_items_of(launch)};
     }
   }
-  if (tournament.stage() == Stage::wants_plan && background::has_budget()) {
-    compile_next_plan(tournament);
-  } else if (tournament.stage() == Stage::decided) {
+  advance(tournament);
+  const LoadedVariant& champion = tournament.champion();
+  const bool awaits_tuning = champion.variant.tier != Tier::tuned && tournament.stage() != Tournament::Stage::settled;
+  return {champion.code.get(), awaits_tuning ? Patience(hot_while_running) : std::nullopt};
+}
+
+void KernelVariants::advance(Tournament& tournament) {
+  if (tournament.stage() == Tournament::Stage::decided) {
     announce(tournament);
   }
-  return {tournament.champion().code.get()};
+  if (tournament.is_due_a_plan() && background::has_budget()) {
+    compile_next_plan(tournament);
+  }
+}
+
+Tournament& KernelVariants::begin_exact(const LaunchDescription& launch,
+                                        Tournament::Contender incumbent) {
+  return exact_.emplace_back(all_facts(supply_.signature(), launch), true, std::move(incumbent));
 }
 
 Choice KernelVariants::watch(const LoadedVariant& running, Family* family,
@@ -109,19 +127,37 @@ Choice KernelVariants::watch(const LoadedVariant& running, Family* family,
     ++family->timings.launches;
   }
   if (shape.reach(shapes_.are_many() ? hot_among_many : hot) && exact_.size() < most_exact) {
-    const Tournament::Contender incumbent{running, std::exchange(shape, {})};
-    return play(exact_.emplace_back(all_facts(kernel, launch), true, incumbent), launch);
-  }
+    return play(begin_exact(launch, {running, std::exchange(shape, {})}), launch);
+}
   ++shape.launches;
 
   const std::uint64_t count = watched_launches_++;
   if (count >= sampling_period && count % sampling_period != 0 && latest_time_ < long_launch) {
     return {running.code.get()};
   }
-  return {running.code.get(),
-          this,
-          {&shape, family != nullptr ? &family->timings : nullptr},
-          work_items_of(launch)};
+  return {.code = running.code.get(),
+          .patience = family != nullptr ? Patience(hot_while_running) : std::nullopt,
+          .kernel = this,
+          .timings = {&shape, family != nullptr ? &family->timings : nullptr},
+          .work_items = work_items_of(launch)};
+}
+
+const LoadedCode* KernelVariants::relieve(const LaunchDescription& launch) {
+  const std::lock_guard lock(mutex_);
+  Tournament* tournament = find(exact_, launch);
+  if (tournament == nullptr) {
+    tournament = find(general_, launch);
+  }
+  if (tournament == nullptr) {
+    // A kernel of many shapes is about to get a general tournament.
+    const Family* family = find(families_, launch);
+    if (family == nullptr || shapes_.are_many() || exact_.size() >= most_exact) {
+      return nullptr;
+    }
+    tournament = &begin_exact(launch, {family->first});
+  }
+  advance(*tournament);
+  return tournament->champion().code.get();
 }
 
 void KernelVariants::report(const Choice& choice, std::chrono::nanoseconds time) {
@@ -146,17 +182,26 @@ void KernelVariants::compile_next_plan(Tournament& tournament) {
     } catch (const std::exception& error) {
       log(LogLevel::error, "%s", error.what());
     }
-    const std::lock_guard lock(self->mutex_);
+    const bool takes_over = plan.code && variant.plan == 0;
+    std::unique_lock lock(self->mutex_);
     tournament.enter(std::move(plan));
+    const Verdict verdict = tournament.verdict();
+    lock.unlock();
+    // The process may well end before the duel does.
+    if (takes_over) {
+      self->supply_.remember(verdict);
+    }
   });
 }
 
 void KernelVariants::announce(Tournament& tournament) {
-  tournament.settle();
+  tournament.next_round();
   background::submit([supply = supply_, verdict = tournament.verdict()] {
-    log(LogLevel::info, "kernel %s runs fastest as %s", supply.signature().name.c_str(),
-        name_of(verdict.winner).c_str());
     supply.remember(verdict);
+    if (verdict.plans_tried >= verdict.plan_count) {
+      log(LogLevel::info, "kernel %s runs fastest as %s", supply.signature().name.c_str(),
+          name_of(verdict.winner).c_str());
+    }
   });
 }
 

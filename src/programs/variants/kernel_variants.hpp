@@ -5,6 +5,9 @@
 //  2. the champion of a general tournament, compiled for what its family's launches have in common;
 //  3. its family's quick variant, which it waits for if it is the first of that family.
 // Launches of the last two kinds are timed now and then, and hot ones get a tournament.
+//
+// A launch that outlasts its patience is relieved: the champion runs what is left of it. So one long
+// launch is tuned while it runs, and a bad plan's trial is short.
 #pragma once
 
 #include <chrono>
@@ -28,6 +31,7 @@ class KernelVariants : public std::enable_shared_from_this<KernelVariants> {
   explicit KernelVariants(CodeSupply supply) : supply_(std::move(supply)), first_(supply_) {}
 
   Choice choose(const LaunchDescription& launch);
+  const LoadedCode* relieve(const LaunchDescription& launch);
   void report(const Choice& choice, std::chrono::nanoseconds time);
 
  private:
@@ -48,6 +52,8 @@ class KernelVariants : public std::enable_shared_from_this<KernelVariants> {
   std::optional<Choice> choose_loaded(const LaunchDescription& launch);
   Choice play(Tournament& tournament, const LaunchDescription& launch);
   Choice watch(const LoadedVariant& running, Family* family, const LaunchDescription& launch);
+  Tournament& begin_exact(const LaunchDescription& launch, Tournament::Contender incumbent);
+  void advance(Tournament& tournament);
   void compile_next_plan(Tournament& tournament);
   void announce(Tournament& tournament);
 

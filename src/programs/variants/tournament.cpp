@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "support/clock.hpp"
 #include "support/log.hpp"
 
 namespace weft {
@@ -20,16 +21,21 @@ struct Rules {
   std::chrono::nanoseconds most_time;
   /// What a challenger must save.
   Cost margin;
+  /// How many times the champion's usual time a challenger's launch may take.
+  int patience;
 };
 
 /// Like launches differ only by noise, which only ever adds, so the least time is the truest.
-constexpr Rules exact_rules{5, 3ms, 100, 30ms, 7};
+constexpr Rules exact_rules{5, 3ms, 100, 30ms, 7, 2};
 
 /// Unlike launches are compared by their mean time for each work-item, which says less.
-constexpr Rules general_rules{24, 6ms, 200, 500ms, 39};
+constexpr Rules general_rules{24, 6ms, 200, 500ms, 39, 4};
 
 /// A device may have many launches queued before it reports the first.
 constexpr std::uint64_t most_reports_due = 64;
+
+/// In a process that ends sooner, another plan would cost more than it could save.
+constexpr std::chrono::nanoseconds before_resuming = 1s;
 
 const Rules& rules_for(bool is_exact) { return is_exact ? exact_rules : general_rules; }
 
@@ -48,7 +54,14 @@ Tournament::Tournament(LaunchFacts facts, bool is_exact, Contender incumbent)
 
 Tournament::Tournament(const Verdict& verdict, LoadedVariant winner)
     : Tournament(verdict.facts, verdict.is_exact, {std::move(winner)}) {
-  settle();
+  next_plan_ = verdict.plans_tried;
+  plan_count_ = verdict.plan_count;
+  resumes_at_ = nanoseconds_now() + before_resuming.count();
+  next_round();
+}
+
+bool Tournament::is_due_a_plan() const {
+  return stage_ == Stage::wants_plan && nanoseconds_now() >= resumes_at_;
 }
 
 Variant Tournament::request_plan() {
@@ -58,7 +71,7 @@ Variant Tournament::request_plan() {
 
 void Tournament::enter(LoadedVariant plan) {
   if (!plan.code) {
-    next_round();
+ stage_ = Stage::decided;
     return;
   }
   // A champion whose launches are short is timed afresh, under the same load as its challenger.
@@ -85,7 +98,7 @@ Tournament::Contender* Tournament::next_to_time() {
     return nullptr;
   }
   // The Thue-Morse sequence takes fair turns, and keeps in step with no cycle of launches.
-  bool is_challengers_turn = std::popcount(first.launches + second.launches) % 2 == 0;
+  bool is_challengers_turn = std::popcount(first.launches + second.launches) % 2 == 1;
   if (has_enough(first) || has_enough(second)) {
     is_challengers_turn = has_enough(first);
   }
@@ -95,6 +108,14 @@ Tournament::Contender* Tournament::next_to_time() {
   }
   ++next->timings.launches;
   return next;
+}
+
+Patience Tournament::patience_with(const Contender& contender) const {
+  const Timings& usual = champion_->timings;
+  if (&contender == champion_ || usual.samples == 0) {
+    return std::nullopt;
+  }
+  return usual.mean() * rules_for(is_exact_).patience;
 }
 
 bool Tournament::has_enough(const Timings& timings) const {
@@ -115,11 +136,7 @@ void Tournament::end_duel() {
   if (cost(challenger_->timings) + rules_for(is_exact_).margin <= cost(champion_->timings)) {
     champion_ = challenger_;
   }
-  next_round();
-}
-
-void Tournament::next_round() {
-  stage_ = next_plan_ < plan_count_ ? Stage::wants_plan : Stage::decided;
+  stage_ = Stage::decided;
 }
 
 }  // namespace weft

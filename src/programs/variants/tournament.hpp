@@ -2,7 +2,8 @@
 //
 // Plans are compiled one at a time, and each duels with the best so far before the next is asked
 // for. So launches are timed while no compiler takes a core from them, a good plan is in use early,
-// and a kernel that is no longer launched costs nothing more.
+// and a kernel that is no longer launched costs nothing more. The verdict is saved after each round,
+// so a later process starts with the best so far, and goes on from there.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <optional>
 
 #include "programs/variants/code_supply.hpp"
+#include "programs/executable.hpp"
 #include "programs/variants/timings.hpp"
 
 namespace weft {
@@ -26,16 +28,19 @@ class Tournament {
   /// them until a plan arrives.
   Tournament(LaunchFacts facts, bool is_exact, Contender incumbent);
 
-  /// One that an earlier process has settled.
+  /// One that an earlier process began.
   Tournament(const Verdict& verdict, LoadedVariant winner);
 
   const LaunchFacts& facts() const { return facts_; }
   const LoadedVariant& champion() const { return champion_->loaded; }
-  Verdict verdict() const { return {facts_, is_exact_, champion().variant}; }
+  Verdict verdict() const { return {facts_, is_exact_, champion().variant, next_plan_, plan_count_}; }
+  bool has_plans_left() const { return next_plan_ < plan_count_; }
 
   enum class Stage : std::uint8_t { wants_plan, compiling, duel, decided, settled };
   Stage stage() const { return stage_; }
 
+  /// Whether it is at wants_plan, and need not wait any longer.
+  bool is_due_a_plan() const;
   /// From wants_plan to compiling.
   Variant request_plan();
   /// From compiling to duel. A plan that failed to compile has no code.
@@ -43,20 +48,22 @@ class Tournament {
   /// In a duel, who runs the next launch and is timed. Null once the duel is over, and while too
   /// many reports are due.
   Contender* next_to_time();
-  /// From decided to settled, once the verdict has been passed on.
-  void settle() { stage_ = Stage::settled; }
+  /// How long a launch of `contender` may take before the champion should finish it.
+  Patience patience_with(const Contender& contender) const;
+  /// From decided to wants_plan or settled, once the verdict has been passed on.
+  void next_round() { stage_ = has_plans_left() ? Stage::wants_plan : Stage::settled; }
 
  private:
   bool has_enough(const Timings& timings) const;
   Cost cost(const Timings& timings) const;
   void end_duel();
-  void next_round();
 
   LaunchFacts facts_;
   bool is_exact_;
   Stage stage_ = Stage::wants_plan;
   std::uint32_t next_plan_ = 0;
   std::uint32_t plan_count_ = 1;
+  std::uint64_t resumes_at_ = 0;
   /// Losers stay, as a launch may still be running them.
   std::list<Contender> contenders_;
   Contender* champion_;
