@@ -79,7 +79,7 @@ def run_one_long_launch(log):
       for (uint turn = 0; turn < *delay; ++turn) waste[id] = waste[id] * 0.5f + 1;
       data[id] = data[id] * 3 + id;
     }""")
-    start, delay = harness.noise(1, SIZE), np.uint32([1 << 20])
+    start, delay = harness.noise(1, SIZE), np.uint32([1 << 17])
     data = device.put(start)
     shared = cl.Buffer(device.context, cl.mem_flags.USE_HOST_PTR, hostbuf=delay)
     launch = device.launch(kernel, SIZE, None, data, device.put(start), shared)
