@@ -36,6 +36,8 @@ struct KnownBytes {
 };
 
 inline constexpr std::uint32_t small_local_bytes = 8192;
+/// Leaves room for a gang to hang over the end of the range without overflowing an int.
+inline constexpr std::uint64_t small_id_limit = (std::uint64_t{1} << 31) - (1 << 16);
 
 /// What holds for every launch of a variant. The defaults promise nothing.
 struct LaunchFacts {
@@ -43,7 +45,7 @@ struct LaunchFacts {
   std::array<std::uint64_t, 3> global_size{};  ///< Zero where unknown; 1 in unused dimensions.
   bool uniform_groups = false;                 ///< The local size divides the global size.
   bool zero_offset = false;
-  bool small_ids = false;         ///< Every global id, and every global size, is below 2^31 - 2^16.
+  bool small_ids = false;  ///< Every global id, and every global size, is below small_id_limit.
   bool disjoint_buffers = false;  ///< No buffer that may be written overlaps another argument.
   bool aligned_buffers = false;   ///< Every buffer argument is aligned to max_alignment.
   bool small_buffers = false;     ///< Every buffer and image argument is smaller than 2 GiB.

@@ -55,6 +55,12 @@ inline bool is_primitive(const llvm::Value* value, Primitive which) {
   return primitive_of(value) == which;
 }
 
+inline bool is_barrier(const llvm::Instruction& instruction) {
+  return is_primitive(&instruction, Primitive::barrier);
+}
+
+inline bool has_barrier(const llvm::BasicBlock* block) { return llvm::any_of(*block, is_barrier); }
+
 /// The dimension that a call of global_id, local_size or their like asks about.
 unsigned dimension_of(const llvm::Value* call);
 

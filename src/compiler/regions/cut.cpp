@@ -17,10 +17,6 @@ namespace {
 
 using namespace llvm;
 
-bool is_barrier(const Instruction& instruction) {
-  return is_primitive(&instruction, Primitive::barrier);
-}
-
 /// What all regions of one body have in common: where each begins, and where values are kept.
 class Cuts {
  public:

@@ -26,11 +26,9 @@ void add_barriers_at_joins(Function& body) {
       IRBuilder<> builder(block, block->getFirstInsertionPt());
       call_primitive(builder, Primitive::barrier);
     }
-    const bool has_barrier = any_of(
-        *block, [](const Instruction& call) { return is_primitive(&call, Primitive::barrier); });
     // Work-items that skip this barrier by returning early must not be held at a later one.
-    if (has_barrier && shapes.divergence().is_under_divergence(block)) return;
-    const bool begins_region = has_barrier || block->isEntryBlock();
+    if (has_barrier(block) && shapes.divergence().is_under_divergence(block)) return;
+    const bool begins_region = has_barrier(block) || block->isEntryBlock();
     regions[block] = begins_region ? SmallPtrSet<const BasicBlock*, 4>{block} : reaching;
   }
 }

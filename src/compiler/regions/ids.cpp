@@ -69,7 +69,7 @@ bool fuse_groups(Function& kernel, const LaunchFacts& facts) {
 
 std::uint64_t global_id_limit(const LaunchFacts& facts, unsigned dimension) {
   if (facts.zero_offset && facts.global_size[dimension] != 0) return facts.global_size[dimension];
-  return facts.small_ids ? (1ULL << 31) - (1 << 16) : ~0ULL;
+  return facts.small_ids ? small_id_limit : ~0ULL;
 }
 
 Value* global_id_from_local(IRBuilderBase& builder, unsigned dimension, Value* local_id,

@@ -11,11 +11,6 @@ namespace {
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-bool has_barrier(const BasicBlock* block) {
-  return any_of(*block,
-                [](const Instruction& call) { return is_primitive(&call, Primitive::barrier); });
-}
-
 struct Induction {
   PHINode* counter;
   Value* start;

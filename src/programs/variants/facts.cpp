@@ -10,7 +10,6 @@
 namespace weft {
 namespace {
 
-constexpr std::uint64_t small_id_limit = (std::uint64_t{1} << 31) - (1 << 16);
 constexpr std::uint32_t dimensions = 3;
 
 bool has_uniform_groups(const LaunchDescription& launch) {

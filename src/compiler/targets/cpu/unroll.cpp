@@ -76,10 +76,7 @@ class Unroller {
       return budget_.private_array;
     }
     if (exiting.size() > 1) return 0;
-    if (contains(loop,
-                 [](const Instruction& call) { return is_primitive(&call, Primitive::barrier); })) {
-      return counts_in_steps(loop) ? 0 : budget_.spans;
-    }
+    if (contains(loop, is_barrier)) return counts_in_steps(loop) ? 0 : budget_.spans;
     if (hasUnrollTransformation(&loop) == TM_ForcedByUser) return budget_.requested;
     return loop.isInnermost() ? budget_.plain : 0;
   }
