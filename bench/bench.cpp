@@ -25,6 +25,17 @@ double now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+/// Of a few runs, or of one if that is slow.
+double least_processor_seconds(const std::function<void()>& run) {
+  double least = INFINITY;
+  for (int runs = 0; runs < least_runs && (runs == 0 || runs * least < least_seconds / 4); ++runs) {
+    const std::clock_t start = std::clock();
+    run();
+    least = std::min(least, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+  }
+  return least;
+}
+
 cl_device_id first_device(cl_device_type type) {
   cl_uint count = 0;
   std::array<cl_platform_id, 16> platforms{};
@@ -159,9 +170,7 @@ void Bench::time(const std::function<void()>& work) {
   finish();
   const double first = once();
   if (part != 0) {
-    const std::clock_t start = std::clock();
-    once();
-    seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    seconds = least_processor_seconds(once);
     return;
   }
   seconds = first;

@@ -69,7 +69,7 @@ class Bench {
   double seconds = 0;  ///< The best time of the steady state.
   double cold = 0;     ///< Building unseen source, plus what its first run takes over the best.
   bool checked = false;
-  /// If not zero, `time` runs once on so small a part of each range, and no result is checked.
+  /// If not zero, `time` runs so small a part of each range, and no result is checked.
   /// It is for tools that are too slow for the whole, and counts processor time.
   std::size_t part = 0;
 

@@ -1,6 +1,5 @@
 // weft-bench                 lists the workloads
-// weft-bench cpu|gpu NAME    runs one on the first such device, and prints its steady and cold
-// seconds
+// weft-bench cpu|gpu NAME    runs one on the first such device; prints steady and cold seconds
 // weft-bench cpu NAME N      runs an Nth of it, unchecked, and prints processor seconds
 #include <cstdio>
 

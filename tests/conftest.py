@@ -13,6 +13,7 @@ import pytest
 
 import harness
 from aarch64.emulated import EmulatedDevice
+from checked import Checker
 
 # The loader reads its variables at the first OpenCL call, which a test module may make on import.
 HOME = tempfile.mkdtemp(prefix="weft-tests-")
@@ -30,6 +31,12 @@ shared_device = functools.cache(harness.Device)
 
 def pytest_addoption(parser):
     parser.addoption("--aarch64", action="store_true", help="emulate AArch64 for `device`'s tests")
+    parser.addoption("--checked", action="store_true", help="run under `weft check`'s checker")
+
+
+def pytest_configure(config):
+    if config.getoption("checked"):
+        config.pluginmanager.register(Checker(HOME))
 
 
 def pytest_unconfigure():

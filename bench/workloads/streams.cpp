@@ -19,7 +19,9 @@ void grid_stride(Bench& bench) {
   const int n = (1 << 23) * bench.side, items = 8192 * bench.scale;
   const auto x = noise<float>(n, -1, 1);
   const auto out = bench.zeros<float>(items);
-  bench.measure("grid_stride", {{items}, {256}}, bench.upload(x), out, n);
+  // A part of the range would still walk the whole array.
+  const int length = n / std::max<int>(bench.part, 1);
+  bench.measure("grid_stride", {{items}, {256}}, bench.upload(x), out, length);
   const auto expected = [&](int first) {
     double sum = 0;
     for (int i = first; i < n; i += items) sum += x[i] * x[i];

@@ -82,16 +82,18 @@ struct ObjectExtent {
   std::uint64_t quiet_size = 0;
 };
 
-/// A work-item is its group's linear id, shifted left by this, and its linear local id.
-inline constexpr unsigned local_id_bits = 10;
-
-/// What LaunchBlock::checker points to.
+/// What LaunchBlock::checker points to. A hook is called once for some work-items of one group, the
+/// set bits of `lanes`, and each array has an element for each lane. Ids are linear.
 struct CheckHooks {
-  /// Returns whether to carry out the access. `detail` is its size if the site has none. Otherwise,
-  /// for a write, it is a hash of the value.
-  std::uint32_t (*access)(CheckHooks* self, std::uint64_t work_item, std::uint32_t site,
-                          std::uint32_t object, std::uint64_t offset, std::uint64_t detail);
-  void (*event)(CheckHooks* self, std::uint64_t work_item, std::uint32_t site);
+  /// Returns the lanes whose accesses are to be carried out. A detail is an access's size if the
+  /// site has none. Otherwise, for a write, it is a hash of the value.
+  std::uint32_t (*access)(CheckHooks* self, std::uint64_t group, std::uint32_t site,
+                          std::uint32_t lanes, const std::uint32_t* items,
+                          const std::uint32_t* objects, const std::uint64_t* offsets,
+                          const std::uint64_t* details);
+  /// Its result is not used.
+  std::uint32_t (*event)(CheckHooks* self, std::uint64_t group, std::uint32_t site,
+                         std::uint32_t lanes, const std::uint32_t* items);
   const ObjectExtent* extents;  ///< One for each object.
 };
 

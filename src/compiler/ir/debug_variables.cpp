@@ -16,10 +16,27 @@ using namespace llvm;
 /// On an anchor: the variable, and the location of its declaration.
 constexpr StringLiteral variable_metadata = "weft.variable";
 
+/// An anchor's operands. Only those of a kernel's parameters have more than the first.
+enum AnchorOperand : std::uint8_t { variable_operand, argument_operand, is_by_address_operand };
+
 struct Variable {
-  Value* address;
+  SmallVector<Value*, 3> operands;
   MDNode* description;
 };
+
+SmallVector<Value*, 3> anchor_operands(const DbgVariableRecord& record, Function& kernel) {
+  Value* address = record.getAddress();
+  const unsigned number = record.getVariable()->getArg();
+  if (number == 0 || number > kernel.arg_size() || record.getDebugLoc().getInlinedAt()) {
+    return {address};
+  }
+  llvm::Argument* argument = kernel.getArg(number - 1);
+  // An image is passed as a struct too, but its variable is a pointer to that.
+  const auto* own = dyn_cast<AllocaInst>(address);
+  const bool is_by_address =
+      argument->hasByValAttr() && !(own && own->getAllocatedType()->isPointerTy());
+  return {address, argument, ConstantInt::getBool(kernel.getContext(), is_by_address)};
+}
 
 void take_private_variables(Function& kernel, SmallVectorImpl<Variable>& variables) {
   for (Instruction& instruction : instructions(kernel)) {
@@ -29,7 +46,7 @@ void take_private_variables(Function& kernel, SmallVectorImpl<Variable>& variabl
         continue;
       }
       variables.push_back(
-          {record.getAddress(),
+          {anchor_operands(record, kernel),
            MDNode::get(kernel.getContext(), {record.getVariable(), record.getDebugLoc().get()})});
       record.eraseFromParent();
     }
@@ -50,7 +67,7 @@ void take_shared_variables(Function& kernel, SmallVectorImpl<Variable>& variable
         DILocalVariable::get(context, scope, old->getName(), old->getFile(), old->getLine(),
                              old->getType(), 0, DINode::FlagZero, 0, nullptr);
     auto* location = DILocation::get(context, old->getLine(), 0, scope);
-    variables.push_back({&global, MDNode::get(context, {variable, location})});
+    variables.push_back({{&global}, MDNode::get(context, {variable, location})});
     global.eraseMetadata(LLVMContext::MD_dbg);
     erase(remaining, entry);
   }
@@ -62,7 +79,7 @@ void add_anchors(Instruction& before, ArrayRef<Variable> variables) {
   DISubprogram* scope = before.getFunction()->getSubprogram();
   builder.SetCurrentDebugLocation(DILocation::get(before.getContext(), 0, 0, scope));
   for (const Variable& variable : variables) {
-    builder.CreateIntrinsic(Intrinsic::fake_use, {}, variable.address)
+    builder.CreateIntrinsic(Intrinsic::fake_use, {}, variable.operands)
         ->setMetadata(variable_metadata, variable.description);
   }
 }
@@ -77,6 +94,23 @@ AllocaInst* declare_slot(Function& entry, const MDNode& description) {
                                           cast<DILocation>(description.getOperand(1))),
       slot);
   return slot;
+}
+
+/// Where a variable is before any work-item has begun. Only a parameter is anywhere.
+Value* first_address(IRBuilder<>& builder, const IntrinsicInst& anchor) {
+  if (anchor.arg_size() <= argument_operand) return ConstantPointerNull::get(builder.getPtrTy());
+  Value* argument = anchor.getArgOperand(argument_operand);
+  if (cast<ConstantInt>(anchor.getArgOperand(is_by_address_operand))->isOne()) return argument;
+  Value* copy = builder.CreateAlloca(argument->getType());
+  builder.CreateStore(argument, copy, /*isVolatile=*/true);
+  return copy;
+}
+
+/// A breakpoint on a function's name goes to the first instruction that has a line.
+void end_prologue(IRBuilder<>& builder, DISubprogram& scope) {
+  Value* unused = builder.CreateAlloca(builder.getInt8Ty());
+  builder.SetCurrentDebugLocation(DILocation::get(scope.getContext(), scope.getLine(), 0, &scope));
+  builder.CreateStore(builder.getInt8(0), unused, /*isVolatile=*/true);
 }
 
 }  // namespace
@@ -96,14 +130,20 @@ void anchor_variables(Function& kernel) {
 
 void declare_anchored_variables(Function& entry) {
   DenseMap<const MDNode*, AllocaInst*> slots;
+  IRBuilder<> prologue(entry.getEntryBlock().getTerminator());
   for (IntrinsicInst* anchor : all_of_kind<IntrinsicInst>(entry)) {
     const MDNode* description = anchor->getMetadata(variable_metadata);
     if (!description) continue;
     AllocaInst*& slot = slots[description];
-    if (!slot) slot = declare_slot(entry, *description);
-    IRBuilder<>(anchor).CreateStore(anchor->getArgOperand(0), slot, /*isVolatile=*/true);
+    if (!slot) {
+      slot = declare_slot(entry, *description);
+      prologue.CreateStore(first_address(prologue, *anchor), slot, /*isVolatile=*/true);
+    }
+    IRBuilder<>(anchor).CreateStore(anchor->getArgOperand(variable_operand), slot,
+                                    /*isVolatile=*/true);
     anchor->eraseFromParent();
   }
+  if (!slots.empty()) end_prologue(prologue, *entry.getSubprogram());
 }
 
 }  // namespace weft

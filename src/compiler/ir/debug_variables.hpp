@@ -14,7 +14,8 @@ namespace weft {
 ///           __local and program-scope ones included.
 void anchor_variables(llvm::Function& kernel);
 
-/// Ensures: no anchor is left, and each variable is described through a slot on the stack.
+/// Ensures: no anchor is left, and each variable is described through a slot on the stack. The
+///          kernel's arguments can be read from the end of the prologue on.
 void declare_anchored_variables(llvm::Function& entry);
 
 }  // namespace weft

@@ -43,7 +43,9 @@ bool uses_sub_groups(const Function& kernel) {
 }
 
 bool fuse_groups(Function& kernel, const LaunchFacts& facts) {
-  if (shares_within_groups(kernel) || !calls_of(kernel, {Primitive::local_size}).empty()) {
+  // The checker follows one group at a time.
+  if (shares_within_groups(kernel) ||
+      !calls_of(kernel, {Primitive::local_size, Primitive::checker}).empty()) {
     return false;
   }
   const auto calls = calls_of(kernel, {Primitive::local_id, Primitive::group_id});

@@ -1,7 +1,8 @@
 // Compiles the checks of `weft check` into a kernel. Read this first; runtime/check has the rest.
 //
 // Bounds and alignment are tested in line, so they run in vector lanes. The library's checker is
-// called for a fault, for a barrier or a fence, and for an access that may be part of a race.
+// called for a fault, for a barrier or a fence, and for an access that may be part of a race. One
+// call serves a whole gang.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -1,5 +1,6 @@
 #include "compiler/sanitize/hooks.hpp"
 
+#include "compiler/ir/gang_calls.hpp"
 #include "compiler/ir/primitives.hpp"
 
 namespace weft {
@@ -26,19 +27,18 @@ Value* load_invariant(IRBuilderBase& builder, Type* type, Value* address) {
 
 Hooks::Hooks(Function& kernel, CheckTables& tables) : tables_(tables) {
   IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value* group = linear_id(builder, Primitive::group_id, Primitive::num_groups);
-  Value* item = linear_id(builder, Primitive::local_id, Primitive::local_size);
-  work_item_ = builder.CreateAdd(builder.CreateShl(group, local_id_bits), item);
+  group_ = linear_id(builder, Primitive::group_id, Primitive::num_groups);
+  item_ = builder.CreateTrunc(linear_id(builder, Primitive::local_id, Primitive::local_size),
+                              builder.getInt32Ty());
 }
 
 Value* Hooks::call_access(IRBuilderBase& builder, CheckedSite site, Value* object, Value* offset,
                           Value* detail) {
-  return builder.CreateIsNotNull(call(builder, offsetof(CheckHooks, access), builder.getInt32Ty(),
-                                      site, {object, offset, detail}));
+  return call(builder, offsetof(CheckHooks, access), site, {item_, object, offset, detail});
 }
 
 void Hooks::call_event(IRBuilderBase& builder, CheckedSite site) {
-  call(builder, offsetof(CheckHooks, event), builder.getVoidTy(), site, {});
+  call(builder, offsetof(CheckHooks, event), site, item_);
 }
 
 Value* Hooks::load_extent(IRBuilderBase& builder, Value* object, size_t member_offset) {
@@ -54,8 +54,8 @@ Value* Hooks::load_member(IRBuilderBase& builder, Type* type, size_t offset) {
   return load_invariant(builder, type, builder.CreatePtrAdd(hooks, builder.getInt64(offset)));
 }
 
-Value* Hooks::call(IRBuilderBase& builder, size_t hook_offset, Type* result, CheckedSite site,
-                   ArrayRef<Value*> more_operands) {
+Value* Hooks::call(IRBuilderBase& builder, size_t hook_offset, CheckedSite site,
+                   ArrayRef<Value*> own) {
   const auto [place, is_new] = place_indices_.try_emplace(
       lines_.place_of(builder.getCurrentDebugLocation()), tables_.places.size());
   if (is_new) tables_.places.push_back(place->first);
@@ -64,20 +64,12 @@ Value* Hooks::call(IRBuilderBase& builder, size_t hook_offset, Type* result, Che
     reportFatalUsageError("the kernel has too many accesses to be checked");
   }
 
-  SmallVector<Value*> operands = {call_primitive(builder, Primitive::checker), work_item_,
-                                  builder.getInt32(tables_.sites.size())};
-  append_range(operands, more_operands);
+  Value* number = builder.getInt32(tables_.sites.size());
   tables_.sites.push_back(site);
 
-  const auto types = to_vector(map_range(operands, std::mem_fn(&Value::getType)));
-  CallInst* call =
-      builder.CreateCall(FunctionType::get(result, types, false),
-                         load_member(builder, builder.getPtrTy(), hook_offset), operands);
-  call->setOnlyAccessesInaccessibleMemory();
-  call->setDoesNotThrow();
-  call->addFnAttr(Attribute::WillReturn);
-  call->addFnAttr(Attribute::NoMerge);
-  return call;
+  Value* hook = load_member(builder, builder.getPtrTy(), hook_offset);
+  return create_gang_call(builder, hook,
+                          {call_primitive(builder, Primitive::checker), group_, number}, own);
 }
 
 }  // namespace weft

@@ -26,14 +26,15 @@ class Hooks {
   llvm::Value* load_extent(llvm::IRBuilderBase& builder, llvm::Value* object, size_t member_offset);
 
  private:
-  llvm::Value* call(llvm::IRBuilderBase& builder, size_t hook_offset, llvm::Type* result,
-                    CheckedSite site, llvm::ArrayRef<llvm::Value*> more_operands);
+  llvm::Value* call(llvm::IRBuilderBase& builder, size_t hook_offset, CheckedSite site,
+                    llvm::ArrayRef<llvm::Value*> own);
   llvm::Value* load_member(llvm::IRBuilderBase& builder, llvm::Type* type, size_t offset);
 
   CheckTables& tables_;
   SourceLines lines_;
   std::map<SourcePlace, std::uint32_t> place_indices_;
-  llvm::Value* work_item_;
+  llvm::Value* group_;
+  llvm::Value* item_;
 };
 
 }  // namespace weft

@@ -7,6 +7,7 @@
 
 #include "compiler/analysis/addresses.hpp"
 #include "compiler/analysis/first_lane.hpp"
+#include "compiler/ir/gang_calls.hpp"
 #include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/vectorize/lane_operand.hpp"
@@ -151,6 +152,23 @@ Value* emit_vector(GangBuilder& builder, Instruction& instruction, const Mask& m
   return copy;
 }
 
+void emit_gang_call(GangBuilder& builder, CallInst& call, const Mask& mask) {
+  Values copies;
+  for (unsigned part = 0; part < builder.gang.parts(); ++part) {
+    Value* active = mask.parts[part];
+    const auto widen = [&](Value* operand) {
+      return builder.shapes.of(operand).is_uniform() ? builder.scalar(operand, 0)
+                                                     : builder.vector(operand, part);
+    };
+    append_range(copies,
+                 builder.if_else(
+                     builder.any(active),
+                     [&] { return Values{widen_gang_call(builder.ir, call, active, widen)}; },
+                     [&] { return Values{active}; }));
+  }
+  builder.define(&call, std::move(copies));
+}
+
 /// Whether `instruction` was dealt with by code of its own.
 bool emit_special(GangBuilder& builder, Instruction& instruction, const Mask& mask) {
   if (const auto* field = dyn_cast<ExtractValueInst>(&instruction);
@@ -171,6 +189,8 @@ bool emit_special(GangBuilder& builder, Instruction& instruction, const Mask& ma
     emit_ballot(builder, *call, mask);
   } else if (is_primitive(&instruction, Primitive::shuffle)) {
     emit_shuffle(builder, *call);
+  } else if (is_gang_call(instruction)) {
+    emit_gang_call(builder, *call, mask);
   } else if (runs_once_per_lane(instruction) || (call && builder.shapes.of(call).is_varying() &&
                                                  !has_vector_form(*call, builder.shapes))) {
     emit_for_each_lane(builder, instruction, mask);

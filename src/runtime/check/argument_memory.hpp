@@ -14,6 +14,9 @@ struct ArgumentMemory {
   bool may_be_written = false;
   bool is_read_only = false;  ///< By the flags of its memory object.
   bool is_write_only = false;
+
+  /// How far into the memory the kernel's pointer is.
+  std::uint64_t lead() const { return pointer - begin; }
 };
 
 }  // namespace weft::check

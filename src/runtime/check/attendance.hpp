@@ -2,27 +2,31 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
 #include "contract/launch.hpp"
+#include "runtime/check/gang.hpp"
 
 namespace weft::check {
 
 class Attendance {
  public:
   struct Tally {
-    std::uint32_t site;
-    std::uint32_t first_item;
+    Actor first;
     std::uint64_t count = 0;
   };
 
-  void arrive_at_barrier(std::uint32_t item, std::uint32_t site) {
-    rounds_[item] = round_;
-    count(barriers_, item, site);
+  void arrive_at_barrier(const Gang& gang) {
+    const std::uint64_t round = round_;
+    for (const unsigned lane : gang.lanes) {
+      rounds_[gang.items[lane]] = round;
+    }
+    count(barriers_, gang);
   }
 
-  void call_with_group(std::uint32_t item, std::uint32_t site) { count(calls_, item, site); }
+  void call_with_group(const Gang& gang) { count(calls_, gang); }
 
   /// Whether `item` is the first to leave the barrier of this round, which all have then reached
   /// that ever will.
@@ -40,14 +44,15 @@ class Attendance {
   }
 
  private:
-  static void count(std::vector<Tally>& tallies, std::uint32_t item, std::uint32_t site) {
+  static void count(std::vector<Tally>& tallies, const Gang& gang) {
+    const std::uint64_t present = std::popcount(gang.lanes.bits);
     for (Tally& tally : tallies) {
-      if (tally.site == site) {
-        ++tally.count;
+      if (tally.first.site == gang.site) {
+        tally.count += present;
         return;
       }
     }
-    tallies.push_back({site, item, 1});
+    tallies.push_back({gang.actor(gang.lanes.first()), present});
   }
 
   std::uint64_t round_ = 1;

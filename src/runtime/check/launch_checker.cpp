@@ -19,12 +19,16 @@ LaunchChecker::LaunchChecker(const CheckTables& tables, const LaunchBlock& block
                              std::span<const ArgumentMemory> arguments, bool has_indirect_access)
     : serial_(++launches_so_far),
       context_{tables, block, {tables.objects, arguments}, has_indirect_access} {
-  access = [](CheckHooks* self, std::uint64_t work_item, std::uint32_t site, std::uint32_t object,
-              std::uint64_t offset, std::uint64_t detail) noexcept -> std::uint32_t {
-    return for_this_thread(self).access({work_item, site}, object, offset, detail);
+  access = [](CheckHooks* self, std::uint64_t group, std::uint32_t site, std::uint32_t lanes,
+              const std::uint32_t* items, const std::uint32_t* objects,
+              const std::uint64_t* offsets, const std::uint64_t* details) noexcept {
+    const GangAccess gang{{group, site, {lanes}, items}, objects, offsets, details};
+    return for_this_thread(self).access(gang).bits;
   };
-  event = [](CheckHooks* self, std::uint64_t work_item, std::uint32_t site) noexcept {
-    for_this_thread(self).event({work_item, site});
+  event = [](CheckHooks* self, std::uint64_t group, std::uint32_t site, std::uint32_t lanes,
+             const std::uint32_t* items) noexcept {
+    for_this_thread(self).event({group, site, {lanes}, items});
+    return lanes;
   };
   extents = context_.objects.extents();
 }

@@ -1,8 +1,8 @@
 // The checker of one launch under `weft check`. Read this first; compiler/sanitize has the rest.
 //
-// The kernel calls it through CheckHooks. Each thread gets a GroupChecker, which tests an access
-// against the launch's Objects, records it in their Shadows, and asks its Ordering whether the
-// accesses that it finds there came before.
+// The kernel calls it through CheckHooks, once for each gang. Each thread gets a GroupChecker,
+// which follows barriers. Its AccessChecker tests accesses against the launch's Objects and records
+// them in their Shadows, and its Ordering says whether the accesses that were there came before.
 #pragma once
 
 #include <list>

@@ -34,7 +34,7 @@ Objects::Objects(std::span<const CheckedObject> described,
     const auto& [memory, shadow, shadow_offset] = objects_[index];
     const bool is_watched =
         shadow || memory.is_write_only || described[index].region == MemoryRegion::in_local;
-    extents_.push_back({memory.pointer - memory.begin, memory.size, is_watched ? 0 : memory.size});
+    extents_.push_back({memory.lead(), memory.size, is_watched ? 0 : memory.size});
   }
 }
 
@@ -71,7 +71,7 @@ void Objects::add_shadow(std::span<const std::uint32_t> overlapping) {
     size = std::max(size, object.shadow_offset + object.memory.size);
     granule = std::gcd(granule, std::gcd(described_[index].granule, object.shadow_offset));
   }
-  Shadow& shadow = shadows_.emplace_back(size, granule, /*is_local=*/false);
+  Shadow& shadow = shadows_.emplace_back(size, granule);
   for (const std::uint32_t index : overlapping) {
     objects_[index].shadow = &shadow;
   }

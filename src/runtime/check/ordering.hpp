@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "runtime/check/gang.hpp"
 #include "runtime/check/history.hpp"
 #include "runtime/check/touch.hpp"
 
@@ -21,8 +22,9 @@ class Ordering {
 
   void begin_group(std::uint64_t group);
 
-  std::uint32_t tick() const { return tick_; }
   std::uint32_t local_barrier_tick() const { return barrier_ticks_[1]; }
+  /// Whether nothing else has yet ordered this group's work-items after others.
+  bool has_only_barriers() const { return has_only_barriers_; }
 
   /// The Touch::stamp of an access made now.
   std::uint32_t stamp(bool is_local) {
@@ -46,15 +48,14 @@ class Ordering {
         (earlier.item == item || moment.tick < barrier_ticks_[is_local])) {
       return true;
     }
-    return !items_.empty() && is_ordered_without_barrier(moment, earlier.item, item);
+    return !has_only_barriers_ && is_ordered_without_barrier(moment, earlier.item, item);
   }
 
   /// All of the group have reached `barrier`.
   void pass_barrier(const CheckedSite& barrier);
-  void pass_sub_group_barrier(std::uint32_t item);
-  void pass_fence(std::uint32_t item);
-  void read_atomic(std::uint32_t item);
-  void write_atomic(std::uint32_t item);
+  void pass_sub_group_barrier(const Gang& gang);
+  void pass_fence(const Gang& gang);
+  void pass_atomic(const Gang& gang, SiteKind kind);
 
  private:
   /// What a work-item, or the whole group at its barriers, has done towards ordering by atomics.
@@ -71,9 +72,8 @@ class Ordering {
 
   bool is_ordered_without_barrier(Moment moment, std::uint32_t earlier, std::uint32_t item) const;
   Item& item_at(std::uint32_t item);
-  std::uint32_t next_tick();
+  void next_tick();
   void fence(Agent& agent);
-  void release(Agent& agent, std::uint32_t item);
 
   History& history_;
   std::uint32_t sub_group_size_;
@@ -82,6 +82,7 @@ class Ordering {
   std::uint32_t tick_ = 1;
   std::uint32_t interval_ = 0;                    ///< Of this tick; zero until it is needed.
   std::array<std::uint32_t, 2> barrier_ticks_{};  ///< For global and for local memory.
+  bool has_only_barriers_ = true;
   Agent whole_group_;
   std::vector<Item> items_;  ///< As far as any has met an atomic, a fence or a sub-group's barrier.
 };

@@ -89,8 +89,7 @@ class Wording {
   }
 
   std::string race() const {
-    const bool is_one_group =
-        fault_.actor.work_item >> local_id_bits == fault_.other->work_item >> local_id_bits;
+    const bool is_one_group = fault_.actor.group == fault_.other->group;
     return action() + " and " + action_of(tables_.sites[fault_.other->site].kind) + " at " +
            place_in_object() +
            (is_one_group ? ", with no barrier for that memory between them"
@@ -112,12 +111,10 @@ class Wording {
 
 Party party_of(const Actor& actor, const CheckTables& tables, const LaunchBlock& block) {
   const CheckedSite& site = tables.sites[actor.site];
-  const std::uint64_t group = actor.work_item >> local_id_bits;
-  Party party{
-      .action = action_of(site.kind),
-      .place = tables.places[site.place],
-      .group_id = coordinates_of(group, block.num_groups),
-      .local_id = coordinates_of(actor.work_item % max_group_size, sizes_of_group(block, group))};
+  Party party{.action = action_of(site.kind),
+              .place = tables.places[site.place],
+              .group_id = coordinates_of(actor.group, block.num_groups),
+              .local_id = coordinates_of(actor.item, sizes_of_group(block, actor.group))};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     party.global_id[axis] = block.global_offset[axis] +
                             party.group_id[axis] * block.local_size[axis] + party.local_id[axis];

@@ -4,11 +4,14 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <tuple>
 
 #include "contract/checks.hpp"
 #include "contract/finding.hpp"
 #include "contract/launch.hpp"
+#include "runtime/check/gang.hpp"
 
 namespace weft::check {
 
@@ -23,11 +26,6 @@ enum class FaultKind : std::uint8_t {
   race,
   missed_meeting,
   different_barriers,
-};
-
-struct Actor {
-  std::uint64_t work_item = 0;  ///< As CheckHooks gives it.
-  std::uint32_t site = 0;
 };
 
 struct Fault {

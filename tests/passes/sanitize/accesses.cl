@@ -6,12 +6,12 @@
 // A read asks the checker only if a test in line fails, and a refused one gives zero.
 // COPIES:      icmp ule i64
 // COPIES:      br i1
-// COPIES:      call i32 %{{.+}}(ptr addrspace(1) %{{.+}}, i64 %{{.+}}, i32 1, i32 3,
+// COPIES:      call i1 (...) @weft.gang_call.1({{.+}}, i32 1, i32 %{{.+}}, i32 3, i64
 // COPIES:      [[VALUE:%.+]] = load i32, ptr addrspace(1) %arrayidx
 // COPIES:      phi i32 {{\[}} [[VALUE]], %{{.+}} ], [ 0, %{{.+}} ]
 // A write always asks.
 // COPIES-NOT:  br
-// COPIES:      call i32 %{{.+}}(ptr addrspace(1) %{{.+}}, i64 %{{.+}}, i32 0, i32 2,
+// COPIES:      call i1 (...) @weft.gang_call.1({{.+}}, i32 0, i32 %{{.+}}, i32 2, i64
 // COPIES:      br i1
 // COPIES:      store i32
 // OFF-NOT:     __weft_checker

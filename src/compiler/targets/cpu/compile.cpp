@@ -7,6 +7,7 @@
 #include "compiler/analysis/waiting.hpp"
 #include "compiler/ir/debug_variables.hpp"
 #include "compiler/ir/dump.hpp"
+#include "compiler/ir/gang_calls.hpp"
 #include "compiler/ir/math_instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/regions/extra_barriers.hpp"
@@ -200,6 +201,7 @@ class Pipeline {
 
   void finish(Function& entry, const Mapping& mapping) {
     lower_atomics(entry);
+    lower_gang_calls(entry);
     for (Function& function : module_) select_math_instructions(function);
     if (!optimizes_ && mapping.width == 1) return;
     optimize_entry(entry, thorough_, passes_);

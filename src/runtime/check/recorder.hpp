@@ -1,0 +1,120 @@
+// The rule for races: enters the accesses of one gang in a shadow, and finds their rivals there.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "runtime/check/ordering.hpp"
+#include "runtime/check/shadow.hpp"
+
+namespace weft::check {
+
+struct Outcome {
+  Touch rival{};  ///< An access that races with this one, if there is one.
+  std::uint64_t granules = 0;
+  std::uint64_t granules_unwritten = 0;  ///< Counted for reads of local memory.
+};
+
+/// This is the checker's innermost loop. It copies what it needs, so that all stays in registers.
+template <bool is_local, bool is_plain_write>
+class Recorder {
+ public:
+  /// `touch` is what all the accesses have in common, which is all but the work-item.
+  Recorder(const Shadow& shadow, const Ordering& ordering, Touch touch)
+      : records_(shadow.records()),
+        ordering_(ordering),
+        touch_(touch),
+        first_open_stamp_(is_local ? ordering.local_barrier_tick() : 1),
+        has_only_barriers_(ordering.has_only_barriers()) {}
+
+  /// `value` is a hash of what a plain write stores, or zero.
+  [[gnu::always_inline]] Outcome record(std::uint32_t item, std::uint64_t offset,
+                                        std::uint64_t size, std::uint32_t value) const {
+    Touch touch = touch_;
+    touch.item = item;
+    Outcome outcome{.granules = size >> records_.granule_bits};
+    const std::uint64_t first = offset >> records_.granule_bits;
+    for (std::uint64_t index = first; index != first + outcome.granules; ++index) {
+      if (is_local && !is_plain_write) {
+        outcome.granules_unwritten += records_.values[index].load(std::memory_order_relaxed) == 0;
+      }
+      const Touch rival =
+          is_plain_write ? record_write(index, touch, value) : record_other(index, touch);
+      if (rival) [[unlikely]] {
+        outcome.rival = rival;
+      }
+    }
+    return outcome;
+  }
+
+ private:
+  /// Stands for a value that is not known, and so is equal to none.
+  static constexpr std::uint32_t some_value = ~0U;
+
+  // A global Touch's stamp may lead to an interval that another thread has only just added.
+  static Touch load(const std::atomic<Touch>& record) {
+    return record.load(is_local ? std::memory_order_relaxed : std::memory_order_acquire);
+  }
+  static void store(std::atomic<Touch>& record, Touch touch) {
+    record.store(touch, is_local ? std::memory_order_relaxed : std::memory_order_release);
+  }
+
+  /// Whether there was an `earlier` access, and nothing puts it before `touch`.
+  [[gnu::always_inline]] bool is_unordered(Touch earlier, Touch touch) const {
+    if (earlier.stamp < first_open_stamp_) {
+      return false;
+    }
+    if (is_local && has_only_barriers_) {
+      return earlier.item != touch.item;
+    }
+    return !ordering_.is_ordered(earlier, touch.item, is_local);
+  }
+
+  [[gnu::always_inline]] Touch record_write(std::uint64_t index, Touch touch,
+                                            std::uint32_t value) const {
+    std::atomic<std::uint32_t>& latest = records_.values[index];
+    const Touch previous = load(records_.writes[index]);
+    // Work-items often all raise one flag. The outcome is certain, so that is let pass.
+    const bool races = is_unordered(previous, touch) &&
+                       (value == 0 || value != latest.load(std::memory_order_relaxed));
+    latest.store(value != 0 ? value : some_value, std::memory_order_relaxed);
+    store(records_.writes[index], touch);
+    if (races) {
+      return previous;
+    }
+    const auto& [older, newer] = records_.others[index];
+    if (const Touch first = load(older); is_unordered(first, touch)) {
+      return first;
+    }
+    const Touch second = load(newer);
+    return is_unordered(second, touch) ? second : Touch{};
+  }
+
+  [[gnu::always_inline]] Touch record_other(std::uint64_t index, Touch touch) const {
+    auto& others = records_.others[index];
+    const Touch first = load(others[0]);
+    const Touch second = load(others[1]);
+    const bool keeps_first = is_unordered(first, touch);
+    store(others[keeps_first], touch);
+    if (is_local && touch.is_write) {
+      records_.values[index].store(some_value, std::memory_order_relaxed);
+    }
+
+    if (const Touch write = load(records_.writes[index]); is_unordered(write, touch)) {
+      return write;
+    }
+    if (touch.conflicts_with(first) && keeps_first) {
+      return first;
+    }
+    return touch.conflicts_with(second) && is_unordered(second, touch) ? second : Touch{};
+  }
+
+  const Shadow::Records records_;
+  const Ordering& ordering_;
+  const Touch touch_;
+  /// A record with a lesser stamp is empty, or is from before the last barrier.
+  const std::uint32_t first_open_stamp_;
+  const bool has_only_barriers_;
+};
+
+}  // namespace weft::check
