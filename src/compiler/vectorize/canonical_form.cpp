@@ -1,6 +1,8 @@
 #include "compiler/vectorize/canonical_form.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
@@ -17,6 +19,17 @@ void return_in_place_of_unreachable(Function& function) {
     if (!isa<UnreachableInst>(block.getTerminator())) continue;
     ReplaceInstWithInst(block.getTerminator(), ReturnInst::Create(function.getContext()));
   }
+}
+
+/// Gives each loop one entry.
+void make_reducible(Function& function, PassRunner& passes) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  ReversePostOrderTraversal<const Function*> order(&function);
+  if (!containsIrreducibleCFG<const BasicBlock*>(order, loops)) return;
+  // Where a block branches to two entries of a loop, fix-irreducible may redirect one edge and yet
+  // move the phis' values for both. With a block on each such edge, none does.
+  passes.run(function, "break-crit-edges,fix-irreducible");
 }
 
 /// Folds away exit blocks that only pass on to a block of the same loop.
@@ -57,7 +70,9 @@ void make_canonical(Function& function, PassRunner& passes) {
   EliminateUnreachableBlocks(function);
   return_in_place_of_unreachable(function);
   fold_branches_with_one_target(function);
-  passes.run(function, "mergereturn,fix-irreducible,loop-simplify,lcssa");
+  passes.run(function, "mergereturn");
+  make_reducible(function, passes);
+  passes.run(function, "loop-simplify,lcssa");
   share_exits(function);
   fold_branches_with_one_target(function);
 }

@@ -90,8 +90,10 @@ class RecordMover {
     return ir_.CreatePtrAdd(pointers_[lane], ir_.getInt64(piece.displacement - lowest_));
   }
 
-  /// Floats are inserted and extracted straight from memory.
+  /// Floats are inserted and extracted straight from memory. A lone integer stays one, as LLVM's
+  /// x86 back end cannot always select a shuffle of integers that were inserted as floats.
   Type* scalar_type(const Piece& piece) const {
+    if (piece.fields.size() == 1 && transfer_.type->isIntegerTy()) return piece.word;
     const unsigned bits = piece.words * piece.word->getBitWidth();
     return bits == 64 ? ir_.getDoubleTy() : bits == 32 ? ir_.getFloatTy() : ir_.getIntNTy(bits);
   }

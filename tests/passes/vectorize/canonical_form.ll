@@ -28,3 +28,27 @@ second:
 exit:
   ret void
 }
+
+; The latch branches to both entries, and only its edge to the header goes through the guard. The
+; other entry must still get the latch's value straight from the latch.
+; CHECK-LABEL: @branch_to_both_entries_keeps_its_values(
+; CHECK: %second.count = phi i32 [ %next,
+define i32 @branch_to_both_entries_keeps_its_values(i1 %start, i1 %again) {
+entry:
+  br i1 %start, label %second, label %first
+first:
+  %first.count = phi i32 [ 6, %entry ], [ %next, %latch ]
+  br label %middle
+second:
+  %second.count = phi i32 [ 6, %entry ], [ %next, %latch ]
+  br label %middle
+middle:
+  %count = phi i32 [ %first.count, %first ], [ %second.count, %second ]
+  %done = icmp slt i32 %count, 1
+  br i1 %done, label %exit, label %latch
+latch:
+  %next = add i32 %count, -1
+  br i1 %again, label %second, label %first
+exit:
+  ret i32 %count
+}
