@@ -16,6 +16,8 @@ ENCODINGS = {"buffer": bytes, "local": bytes, "scalar": lambda x: struct.pack("I
 
 class EmulatedVariant(Variant):
     def _ask(self, request):
+        if any(kind == "view" for kind, _ in request["arguments"]):
+            pytest.skip("the emulated launcher gives each argument a buffer of its own")
         arguments = [(kind, ENCODINGS[kind](value)) for kind, value in request["arguments"]]
         request = {**request, "arguments": arguments}
         try:

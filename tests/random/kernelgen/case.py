@@ -49,5 +49,5 @@ class Case:
             if line.startswith(MARK):
                 facts.update(json.loads(line.removeprefix(MARK)))
         group = tuple(facts["group"]) if facts["group"] else None
-        launch = Range(tuple(facts["size"]), group, tuple(facts["offset"]))
+        launch = Range(tuple(facts["size"]), group, tuple(facts["offset"]), facts.get("stretch", 1))
         return Case(source, facts["options"], launch, facts["arguments"], facts["digests"])

@@ -125,7 +125,7 @@ class Collective(Statement):
         named = lane.evaluate(machine, mask).astype(np.int64)
         if self.function == "broadcast":
             require(named == named[first], mask, "a broadcast from different work-items")
-        source = first + (machine.items.lane ^ named if self.function == "shuffle_xor" else named)
+        source = first + named
         inside: Values = np.clip(source, 0, machine.count - 1)
         require((source == inside) & (first[inside] == first), mask, "there is no such lane")
         return inside

@@ -1,6 +1,6 @@
 """Expressions. Each prints as OpenCL C, and evaluates itself for all work-items at once."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ SUFFIXES = {"int": "", "uint": "u", "long": "L", "ulong": "UL", "float": "f", "d
 
 
 @dataclass(frozen=True)
-class Expression(ABC):
+class Expression:
     type: Type
 
     @abstractmethod
@@ -70,10 +70,11 @@ class Operation(Expression):
 @dataclass(frozen=True)
 class Conversion(Expression):
     operand: Expression
+    clamps: bool = False  # For an operand of up to 32 bits.
 
     @property
     def saturates(self) -> bool:
-        return self.operand.type.is_float and not self.type.is_float
+        return self.clamps or (self.operand.type.is_float and not self.type.is_float)
 
     def __str__(self) -> str:
         if self.saturates or self.type.width > 1:

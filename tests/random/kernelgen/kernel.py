@@ -1,8 +1,6 @@
 """A whole kernel with its launch: its source, and its result by NumPy."""
 
-import dataclasses
 import functools
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,15 +16,17 @@ from kernelgen.storage import RECORD, RECORD_FIELDS, TICKETS, Array
 from kernelgen.types import Values
 
 
-def parts_of(node: object) -> Iterator[object]:
-    """The node and everything in it."""
-    yield node
-    if isinstance(node, tuple):
-        for part in node:
-            yield from parts_of(part)
-    elif isinstance(node, (Statement, Expression)):
-        for field in dataclasses.fields(node):
-            yield from parts_of(getattr(node, field.name))
+def parts_of(node: object) -> list[object]:
+    """The node and everything in it, in the order of the source."""
+    parts, waiting = [], [node]
+    while waiting:
+        part = waiting.pop()
+        parts.append(part)
+        if isinstance(part, (Expression, Statement)):
+            waiting += reversed(vars(part).values())
+        elif isinstance(part, tuple):
+            waiting += reversed(part)
+    return parts
 
 
 @dataclass(frozen=True)
@@ -40,38 +40,45 @@ class Kernel:
     def evaluate(self) -> dict[Array, Values]:
         """What the buffers that it touches hold afterwards. Raises Undefined if that is open."""
         machine = Machine(WorkItems(self.range, self.sub_group_size))
-        for part in self._parts:
-            if isinstance(part, Variable) and part.name in self.scalars:
-                value = self.scalars[part.name]
-                machine.variables[part.name] = np.full(machine.count, value, part.type.dtype)
+        for variable in self._variables:
+            if (value := self.scalars.get(variable.name)) is not None:
+                machine.variables[variable.name] = np.full(
+                    machine.count, value, variable.type.dtype
+                )
         with np.errstate(all="ignore"):
             self.body.run(machine, ~machine.nobody)
         return {
             array: machine.contents(array)
-            for array in self._arrays()
-            if array.space == "global" and not array.is_input
+            for array in self._arrays
+            if array.space == "global" and not array.is_input and not array.whole
         }
 
     def case(self) -> Case:
         results = self.evaluate()
-        arrays = [array.name for array in self._arrays() if array.is_argument]
-        scalars = [self.scalars[v.name] for v in self._variables() if v.name in self.scalars]
+        arrays = [array.name for array in self._arrays if array.is_argument]
+        scalars = [self.scalars[v.name] for v in self._variables if v.name in self.scalars]
         digests = {array.name: digest_of(contents) for array, contents in results.items()}
         right = {array.name: contents for array, contents in results.items()}
         return Case(self.source(), self.options, self.range, [*arrays, *scalars], digests, right)
 
     def source(self) -> str:
-        arrays, variables = self._arrays(), self._variables()
+        arrays, variables = self._arrays, self._variables
         parameters = [array.declaration() for array in arrays if array.is_argument]
         parameters += [f"{v.type} {v}" for v in variables if v.name in self.scalars]
         declarations = [array.declaration() for array in arrays if not array.is_argument]
         declarations += [v.declaration() for v in variables if v.name not in self.scalars]
-        body = indented(*declarations, *self.body.statements)
+        body = indented(*declarations, *self._guard(), *self.body.statements)
         return f"{self._preamble()}kernel void k({', '.join(parameters)}) {{\n{body}}}\n"
+
+    def _guard(self) -> list[str]:
+        if self.range.stretch == 1:
+            return []
+        axis, end = len(self.range.size) - 1, self.range.offset[-1] + self.range.size[-1]
+        return [f"if (get_global_id({axis}) >= {end}) return;"]
 
     def _preamble(self) -> str:
         text = "#pragma OPENCL FP_CONTRACT OFF\n"
-        if any(array.type is None for array in self._arrays()):
+        if any(array.type is None for array in self._arrays):
             fields = " ".join(f"{type} {name};" for name, type in RECORD_FIELDS.items())
             text += f"typedef struct {{ {fields} }} {RECORD};\n"
         if any(isinstance(part, Atomic) and part.by_exchange for part in self._parts):
@@ -82,12 +89,15 @@ class Kernel:
 
     @functools.cached_property
     def _parts(self) -> list[object]:
-        return list(parts_of(self.body))
+        return parts_of(self.body)
 
+    @functools.cached_property
     def _arrays(self) -> list[Array]:
         arrays = [part for part in self._parts if isinstance(part, Array)]
         arrays += [TICKETS for part in self._parts if isinstance(part, Ticket)]
-        return list(dict.fromkeys(arrays))
+        wholes = [array.whole for array in arrays if array.whole]
+        return list(dict.fromkeys(wholes + arrays))
 
+    @functools.cached_property
     def _variables(self) -> list[Variable]:
         return list(dict.fromkeys(part for part in self._parts if isinstance(part, Variable)))

@@ -10,10 +10,11 @@ import pickle
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 DEVICE_TYPES = {"cpu": 2, "gpu": 4}
 USE_HOST_PTR = 8
+BUFFER_REGION = 0x1220
 PROGRAM_BUILD_LOG = 0x1183
 GUARD_BYTES = 1 << 16
 
@@ -58,6 +59,21 @@ def guarded(data: bytes) -> Iterator[int]:
         yield start + GUARD_BYTES
 
 
+class Buffer(NamedTuple):
+    handle: int
+    size: int
+
+
+def make_view(whole: Buffer, origin: int, owner: ExitStack) -> int:
+    """The buffer itself, or a sub-buffer that ends where it does."""
+    if origin == 0:
+        return whole.handle
+    region = sizes([origin, whole.size - origin])
+    handle = create("clCreateSubBuffer", whole.handle, 0, BUFFER_REGION, region)
+    owner.callback(call, "clReleaseMemObject", handle)
+    return handle
+
+
 class Launcher:
     def __init__(self, kind: str) -> None:
         platform, device = sizes([0]), sizes([0])
@@ -84,6 +100,12 @@ class Launcher:
         call("clEnqueueReadBuffer", self.queue, buffer, 1, 0, size, data, 0, None, None)
         return data.raw
 
+    def make_buffer(self, data: bytes, owner: ExitStack) -> Buffer:
+        address = owner.enter_context(guarded(data))
+        handle = create("clCreateBuffer", self.context, USE_HOST_PTR, len(data), address)
+        owner.callback(call, "clReleaseMemObject", handle)
+        return Buffer(handle, len(data))
+
     def launch(self, request: dict[str, Any]) -> dict[int, bytes]:
         """Returns the contents of the buffers, by their places among the arguments."""
         with ExitStack() as owner:
@@ -91,13 +113,12 @@ class Launcher:
             buffers = {}
             for index, (kind, value) in enumerate(request["arguments"]):
                 if kind == "buffer":
-                    address = owner.enter_context(guarded(value))
-                    buffer = create(
-                        "clCreateBuffer", self.context, USE_HOST_PTR, len(value), address
-                    )
-                    owner.callback(call, "clReleaseMemObject", buffer)
-                    buffers[index] = buffer, len(value)
-                    call("clSetKernelArg", kernel, index, 8, sizes([buffer]))
+                    buffers[index] = self.make_buffer(value, owner)
+                    call("clSetKernelArg", kernel, index, 8, sizes([buffers[index].handle]))
+                elif kind == "view":
+                    whole, origin = value
+                    view = make_view(buffers[whole], origin, owner)
+                    call("clSetKernelArg", kernel, index, 8, sizes([view]))
                 elif kind == "local":
                     call("clSetKernelArg", kernel, index, value, None)
                 else:

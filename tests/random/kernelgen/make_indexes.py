@@ -2,8 +2,9 @@
 
 from kernelgen.dice import Dice
 from kernelgen.expressions import Constant, Expression, apply, convert
+from kernelgen.places import Element
 from kernelgen.scope import Ids, Level, Number, Scope
-from kernelgen.storage import BUFFER_LENGTH, EXCHANGE, Array
+from kernelgen.storage import BUFFER_LENGTH, EXCHANGE, VIEW_STEP, VIEWS, Array
 from kernelgen.types import CHAR, INT, LONG, UCHAR, UINT, ULONG, USHORT
 
 
@@ -11,8 +12,12 @@ class IndexMaker:
     def __init__(self, dice: Dice, ids: Ids) -> None:
         self.dice = dice
         self.ids = ids
+        self._has_views = dice.chance(0.3)
+        # Work-items own the outputs from this element on. It lies in every view.
+        self._margin = 2 * VIEW_STEP * self._has_views + dice.pick([0, 0, 0, 0, 1, 3, 16])
+        self._room = BUFFER_LENGTH - self._margin
         # How many elements of each output belong to one work-item.
-        self.slots = dice.pick(n for n in (2, 4, 4, 8, 16) if n * ids.items.most <= BUFFER_LENGTH)
+        self.slots = dice.pick(n for n in (2, 3, 4, 4, 8, 16) if n * ids.items.most <= self._room)
         self._layouts: dict[Array, str] = {}
 
     def number(self, scope: Scope, level: Level) -> Number:
@@ -98,8 +103,33 @@ class IndexMaker:
     def is_interleaved(self, output: Array) -> bool:
         return self._layout(output) == "interleaved"
 
-    def own(self, output: Array, slot: Expression) -> Expression:
+    def own(self, output: Array, slot: Expression | int, only_read: bool = False) -> Element:
         """An element that no other work-item touches. `slot` is below self.slots."""
+        assert output.type
+        view = self._view(output, only_read)
+        return Element(output.type, view, self._past_margin(view, self._position(output, slot)))
+
+    def own_vector(self, output: Array, width: int) -> Element:
+        """Neighbouring slots of an interleaved output, at any alignment."""
+        assert output.type
+        view, type = self._view(output, only_read=False), output.type.times(width)
+        if width < self.slots:
+            start = self._position(output, self.dice.randint(0, self.slots - width))
+            return Element(type, view, Constant(INT, 0), "", True, self._past_margin(view, start))
+        shift = Constant(INT, self._margin - view.origin) if self._margin > view.origin else None
+        uses_vload = width == 3 or shift is not None or self.dice.chance(0.5)
+        return Element(type, view, self.ids.item.value, "", uses_vload, shift)
+
+    def _view(self, output: Array, only_read: bool) -> Array:
+        if not self._has_views or self.dice.chance(0.3):
+            return output
+        return self.dice.pick(view for view in VIEWS[output] if only_read or not view.is_input)
+
+    def _past_margin(self, view: Array, position: Expression) -> Expression:
+        distance = self._margin - view.origin
+        return apply("+", position, distance) if distance else position
+
+    def _position(self, output: Array, slot: Expression | int) -> Expression:
         item, items = self.ids.item.value, self.ids.items.value
         match self._layout(output):
             case "interleaved":
@@ -107,7 +137,7 @@ class IndexMaker:
             case "reversed":
                 item = apply("-", apply("-", items, 1), item)
             case "butterfly":
-                item, items = apply("^", item, 5), Constant(item.type, BUFFER_LENGTH // self.slots)
+                item, items = apply("^", item, 5), Constant(item.type, self._room // self.slots)
         return apply("+", apply("*", items, slot), item)
 
     def in_tile(self, tile: Array, local: Expression) -> Expression:

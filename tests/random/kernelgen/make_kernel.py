@@ -16,9 +16,11 @@ from kernelgen.ranges import Range
 from kernelgen.scope import Ids, Level, Number, Scope
 from kernelgen.statements import Assign, Block, If, Jump, Loop, Statement, block
 from kernelgen.storage import EXCHANGE, INPUTS, RESULTS, TILES, Array
-from kernelgen.types import DTYPES, FLOAT, INT, LONG, UCHAR, UINT, ULONG, Type, Undefined
+from kernelgen.types import ARITHMETIC_TYPES, FLOAT, INT, LONG, UCHAR, UINT, ULONG, Type, Undefined
 
 MAX_ITEMS = 1024
+# The results of so many work-items would fill a cache, which calls for streaming stores.
+STRETCHED_ITEMS = 1 << 22
 ROW_LENGTHS = [1, 2, 3, 4, 7, 8, 8, 15, 16, 16, 17, 24, 32, 32, 33, 64, 64, 100, 128, 256]
 OFFSETS = [0, 1, 3, 16, 1000, 2**31 - 21, 2**32 - 21, 2**40 + 1]
 
@@ -32,8 +34,10 @@ def make_range(dice: Dice, sees_groups: bool, may_be_ragged: bool) -> Range:
         if (chosen_for_us or may_be_ragged) and dice.chance(0.4):
             size = [length + dice.randrange(9) for length in size]
         offset = [dice.pick(OFFSETS) for _ in size] if dice.chance(0.25) else [0] * dimensions
-        if 1 < math.prod(size) <= MAX_ITEMS:
-            return Range(tuple(size), None if chosen_for_us else tuple(group), tuple(offset))
+        if 1 < (count := math.prod(size)) <= MAX_ITEMS:
+            stretch = STRETCHED_ITEMS // count if not sees_groups and dice.chance(0.25) else 1
+            given_group = None if chosen_for_us else tuple(group)
+            return Range(tuple(size), given_group, tuple(offset), stretch)
 
 
 class IdMaker:
@@ -54,6 +58,8 @@ class IdMaker:
             for axis, length in enumerate(size)
         ]
         sizes = self._ask("global_size")
+        if self.launch.stretch > 1:
+            sizes[-1] = Constant(self.type, size[-1])
         item = self._name("item", self._linear(axes, sizes), Level.ITEM, math.prod(size) - 1)
         items = self._name("items", self._product(sizes), Level.LAUNCH, math.prod(size))
         if not (self.sees_groups and group):
@@ -219,7 +225,7 @@ def attempt(dice: Dice) -> Kernel:
     stride, limit = (Variable(dice.pick([INT, UINT]), name) for name in scalars)
     arguments = Number(stride, Level.LAUNCH, 3), Number(limit, Level.LAUNCH, count)
 
-    types = [UINT, *map(Type, dice.sample(list(DTYPES), dice.pick([0, 1, 2, 4])))]
+    types = [UINT, *dice.sample(ARITHMETIC_TYPES, dice.pick([0, 1, 2, 4]))]
     scope = make_scope(dice, style, types, [*id_maker.numbers, ids.item, *arguments])
     values = ValueMaker(dice, IndexMaker(dice, ids), types, generic=modern)
     maker = StatementMaker(values, dice.pick([3, 6, 10, 16, 24]), style.collectives)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from kernelgen.cooperation import COMBINERS, Atomic, Barrier, Collective, Ticket
 from kernelgen.expressions import Constant, Expression, Query, ShortCircuit, apply, convert
+from kernelgen.make_filters import FilterMaker
 from kernelgen.make_values import ValueMaker, as_uint, combine
 from kernelgen.places import Element, Place, Variable
 from kernelgen.scope import Level, Number, Scope
@@ -67,6 +68,7 @@ class StatementMaker:
             branch=4 * nests, loop=3 * nests, switch=0.8 * nests, labels=0.8 * nests,
             barrier=in_step, sharing=5 * writes_tiles, tree=writes_tiles, histogram=0.5 * in_step,
             few=2 * writes_tiles, advance=3 * bool(scope.pointers), run=1.5, leader=0.7,
+            filter=1,
         )  # fmt: skip
         made: Statement = getattr(self, f"_{kind}")(scope, max(depth - 1, 0))
         return made
@@ -103,12 +105,14 @@ class StatementMaker:
         made = []
         for slot in self.dice.sample(range(slots), self.dice.pick([slots, 2, min(slots, 3)])):
             value: Expression = Element(source.type, source, apply("+", start, slot))
-            own, other = (
-                Element(source.type, target, self.indexes.own(target, Constant(INT, each)))
-                for each in (slot, self.dice.randrange(slots))
-            )
-            made.append(Assign(own, combine("+", value, other) if self.dice.chance(0.2) else value))
+            if self.dice.chance(0.3):
+                other = self.indexes.own(target, self.dice.randrange(slots), only_read=True)
+                value = combine("+", value, other)
+            made.append(Assign(self.indexes.own(target, slot), value))
         return block(*made)
+
+    def _filter(self, scope: Scope, _: int) -> Statement:
+        return FilterMaker(self.indexes).make(scope)
 
     def _leader(self, scope: Scope, _: int) -> Statement:
         """One work-item writes where all of its group, or of the launch, might have."""

@@ -13,17 +13,27 @@ from kernelgen.expressions import (
 )
 from kernelgen.make_indexes import IndexMaker
 from kernelgen.operators import COMPARISONS
-from kernelgen.places import EitherElement, Element, Place, Pointee, Swizzle, Variable
+from kernelgen.places import EitherElement, Element, HalfElement, Place, Pointee, Swizzle, Variable
 from kernelgen.scope import Level, Scope
-from kernelgen.storage import BUFFER_LENGTH, IN_RECORDS, INPUTS, OUTPUTS, RECORD_FIELDS, Array
-from kernelgen.types import DOUBLE, FLOAT, INT, UCHAR, UINT, ULONG, Type
+from kernelgen.storage import (
+    BUFFER_LENGTH,
+    IN_HALF,
+    IN_RECORDS,
+    INPUTS,
+    OUT_HALF,
+    OUTPUTS,
+    RECORD_FIELDS,
+    Array,
+)
+from kernelgen.types import DOUBLE, FLOAT, INT, UCHAR, UINT, ULONG, VECTOR_WIDTHS, Type
 
 WRAPPING = ["+", "+", "+", "-", "*", "*", "^", "^", "&", "|", "<<"]
 INTEGER_BUILTINS = {
     "min": 2, "max": 2, "rotate": 2, "add_sat": 2, "sub_sat": 2, "hadd": 2, "mul_hi": 2,
-    "popcount": 1, "clz": 1, "bitselect": 3,
+    "rhadd": 2, "popcount": 1, "clz": 1, "bitselect": 3,
 }  # fmt: skip
 FLOAT_BUILTINS = {"fmin": 2, "fmax": 2, "fabs": 1, "floor": 1, "rint": 1}
+ROUNDINGS = ["", "", "_rte", "_rtz", "_rtp", "_rtn"]
 
 
 def combine(operator: str, left: Expression, right: Expression) -> Expression:
@@ -166,7 +176,7 @@ class ValueMaker:
             case "raw_id":
                 return convert(type, Query(ULONG, f"get_global_id({self.dice.pick('0012')})"))
             case "own":
-                return convert(type, self.own_element(scope))
+                return convert(type, self.own_element(scope, only_read=True))
             case "neighbour" if level >= Level.GROUP:
                 return convert(type, self.neighbour(scope, level))
         return self._literal(type)
@@ -179,13 +189,15 @@ class ValueMaker:
         return Constant(type, -value if type.is_signed and self.dice.chance(0.3) else value)
 
     def _load(self, type: Type, scope: Scope, level: Level) -> Expression:
+        if self.dice.feature(as_stored=12, from_half=1) == "from_half":
+            return HalfElement(
+                FLOAT.times(type.width), self._elements(IN_HALF, type.width, scope, level)
+            )
         exact = [array for array in INPUTS if array.type == type.scalar.unsigned]
         array = self.dice.pick(exact * 8 + [a for a in INPUTS if a.type in self.types])
         assert array.type
         if type.width > 1:
-            index = self.below(BUFFER_LENGTH // type.width, scope, level)
-            uses_vload = type.width == 3 or self.dice.chance(0.5)
-            return Element(array.type.times(type.width), array, index, uses_vload=uses_vload)
+            return self._elements(array, type.width, scope, level)
         pointers = scope.pointers if level == Level.ITEM else ()
         match self.dice.feature(plain=6, guarded=2, field=1, pointee=4 * bool(pointers)):
             case "pointee":
@@ -199,6 +211,22 @@ class ValueMaker:
             case "field":
                 return self._field(IN_RECORDS, self.below(BUFFER_LENGTH, scope, level))
         return Element(array.type, array, self.below(BUFFER_LENGTH, scope, level))
+
+    def _elements(self, array: Array, width: int, scope: Scope, level: Level) -> Element:
+        """As many neighbours as `width`, which may start at any element."""
+        assert array.type
+        type = array.type.times(width)
+        match self.dice.feature(aligned=3, skewed=1, anywhere=2):
+            case "skewed":
+                index = self.below(BUFFER_LENGTH // width - 1, scope, level)
+                shift = self.below(width + 1, scope, min(level, Level.GROUP))
+            case "anywhere":
+                index = Constant(INT, 0)
+                shift = self.below(BUFFER_LENGTH - width + 1, scope, level)
+            case _:
+                index = self.below(BUFFER_LENGTH // width, scope, level)
+                return Element(type, array, index, uses_vload=width == 3 or self.dice.chance(0.5))
+        return Element(type, array, index, uses_vload=True, shift=shift)
 
     def _field(self, records: Array, index: Expression) -> Element:
         field, type = self.dice.pick(RECORD_FIELDS.items())
@@ -220,7 +248,7 @@ class ValueMaker:
                 local = apply("%", self.below(ids.group_size.most, scope, level), size)
         return Element(tile.type, tile, self.indexes.in_tile(tile, local))
 
-    def own_element(self, scope: Scope) -> Element:
+    def own_element(self, scope: Scope, only_read: bool = False) -> Element:
         """Memory that this work-item alone may read and write."""
         owns_tiles = bool(scope.tiles) and not scope.tiles_are_shared
         match self.dice.feature(output=3, private=4 * bool(scope.private), tile=4 * owns_tiles):
@@ -237,29 +265,38 @@ class ValueMaker:
                 index = self.indexes.in_tile(array, self.indexes.ids.local.value)
             case _:
                 array = self.dice.pick(a for a in OUTPUTS if a.type in self.types)
-                slot = Constant(INT, self.dice.randrange(self.indexes.slots))
-                fixed = self.dice.chance(0.8)
-                index = self.indexes.own(
-                    array, slot if fixed else self.below(self.indexes.slots, scope, Level.ITEM)
-                )
+                return self.indexes.own(array, self._slot(scope), only_read)
         assert array.type
         return Element(array.type, array, index)
 
+    def _slot(self, scope: Scope) -> Expression | int:
+        if self.dice.chance(0.8):
+            return self.dice.randrange(self.indexes.slots)
+        return self.below(self.indexes.slots, scope, Level.ITEM)
+
+    def _own_elements(self, output: Array, scope: Scope) -> Element:
+        """A vector, if the output's layout has room for one."""
+        slots = self.indexes.slots
+        if not self.indexes.is_interleaved(output):
+            return self.indexes.own(output, self._slot(scope))
+        width = self.dice.pick([slots, self.dice.pick(n for n in VECTOR_WIDTHS if n <= slots)])
+        return self.indexes.own_vector(output, width)
+
     def memory_place(self, scope: Scope) -> Place:
         element = self.own_element(scope)
-        array = element.array
-        match self.dice.feature(single=8, pointer=2, quad=2):
+        array = element.array.whole or element.array
+        match self.dice.feature(single=8, pointer=2, several=3, to_half=1):
             case "pointer":
                 other = self.own_element(scope)
                 reachable = self.generic or other.array.space == array.space
                 if other.type == element.type and reachable:
                     condition = self.condition(scope, Level.ITEM, 0)
                     return EitherElement(element.type, condition, element, other)
-            case "quad" if array in OUTPUTS and self.indexes.is_interleaved(array):
-                item = self.indexes.ids.item.value
-                return Element(
-                    element.type.times(self.indexes.slots), array, item, "", self.dice.chance(0.5)
-                )
+            case "several" if array in OUTPUTS:
+                return self._own_elements(array, scope)
+            case "to_half":
+                cell = self._own_elements(OUT_HALF, scope)
+                return HalfElement(FLOAT.times(cell.type.width), cell, self.dice.pick(ROUNDINGS))
         return element
 
     def part_of(self, variable: Variable) -> Place:

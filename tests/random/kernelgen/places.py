@@ -87,10 +87,16 @@ class Element(Place):
     index: Expression
     field: str = ""
     uses_vload: bool = False
+    shift: Expression | None = None  # Added to the pointer that vload or vstore is given.
+
+    @property
+    def operands(self) -> str:
+        """Of vload or vstore."""
+        return f"{self.index}, {self.array.name}" + (f" + {self.shift}" if self.shift else "")
 
     def __str__(self) -> str:
         if self.uses_vload:
-            return f"vload{self.type.width}({self.index}, {self.array.name})"
+            return f"vload{self.type.width}({self.operands})"
         if self.field:
             return f"{self.array.name}[{self.index}].{self.field}"
         if self.type != self.array.type:
@@ -99,24 +105,33 @@ class Element(Place):
 
     def assignment(self, value: Expression) -> str:
         if self.uses_vload:
-            return f"vstore{self.type.width}({value}, {self.index}, {self.array.name})"
+            return f"vstore{self.type.width}({value}, {self.operands})"
         return super().assignment(value)
 
     def locate(
         self, machine: Machine, mask: Mask, writes: bool, atomic: int = 0
     ) -> tuple[Values, Values]:
         """The memory, and the cells in it that the active work-items touch."""
-        memory = machine.contents(self.array)
+        whole = self.array.whole or self.array
+        memory = machine.contents(whole)
         length = self.array.length * memory.itemsize // self.type.dtype.itemsize
         if self.field:
             memory, length = memory[self.field], self.array.length
         else:
             memory = memory.view(self.type.dtype)
-        index = np.clip(self.index.evaluate(machine, mask).astype(np.int64), -1, length)
+
+        def offset(expression: Expression) -> Values:
+            """One that is out of bounds stays so, whatever is added to it."""
+            value = expression.evaluate(machine, mask).astype(np.int64)
+            return np.where(value < 0, length, np.minimum(value, length))
+
+        index = offset(self.index)
         if self.type.width > 1:
             index = index * self.type.width + np.arange(self.type.width)[:, None]
-        cells = machine.cells(self.array, index, length, mask)
-        machine.access(self.array, self.field, cells, mask, writes, atomic)
+        if self.shift:
+            index = index + offset(self.shift)
+        cells = machine.cells(self.array, index, length, mask) + self.array.origin
+        machine.access(whole, self.field, cells, mask, writes, atomic)
         return memory, cells
 
     def evaluate(self, machine: Machine, mask: Mask) -> Values:
@@ -128,6 +143,36 @@ class Element(Place):
     def store(self, machine: Machine, mask: Mask, value: Values) -> None:
         memory, cells = self.locate(machine, mask, writes=True)
         memory[cells] = value[..., mask]
+
+
+@dataclass(frozen=True)
+class HalfElement(Place):
+    """Floats that are stored as halves."""
+
+    cell: Element
+    rounding: str = ""  # A suffix of vstore_half.
+
+    @property
+    def function(self) -> str:
+        return "half" + (str(self.type.width) if self.type.width > 1 else "")
+
+    def __str__(self) -> str:
+        return f"vload_{self.function}({self.cell.operands})"
+
+    def assignment(self, value: Expression) -> str:
+        return f"vstore_{self.function}{self.rounding}({value}, {self.cell.operands})"
+
+    def evaluate(self, machine: Machine, mask: Mask) -> Values:
+        return self.cell.evaluate(machine, mask).astype(self.type.dtype)
+
+    def store(self, machine: Machine, mask: Mask, value: Values) -> None:
+        nearest = value.astype(np.float16)
+        goes_up = {"_rtp": True, "_rtn": False, "_rtz": value < 0}.get(self.rounding)
+        if goes_up is not None:
+            is_past = np.where(goes_up, nearest < value, nearest > value)
+            towards = np.where(goes_up, np.inf, -np.inf).astype(np.float16)
+            nearest = np.where(is_past, np.nextafter(nearest, towards), nearest)
+        self.cell.store(machine, mask, nearest)
 
 
 @dataclass(frozen=True)

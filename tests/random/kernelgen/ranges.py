@@ -13,6 +13,13 @@ class Range:
     size: tuple[int, ...]
     group: tuple[int, ...] | None  # None leaves the choice to the implementation.
     offset: tuple[int, ...]
+    # The last dimension is launched this many times as long, and the extra work-items return at
+    # once. So a kernel that is cheap to evaluate gets the plans of a large one.
+    stretch: int = 1
+
+    @property
+    def launched_size(self) -> tuple[int, ...]:
+        return (*self.size[:-1], self.size[-1] * self.stretch)
 
     @property
     def count(self) -> int:
@@ -54,8 +61,9 @@ class WorkItems:
         self.lane = self.local % (sub_group_size or 1)
 
         self.queries: dict[str, Values] = {}
-        self._answer(global_id=place + offset, global_size=size, global_offset=offset)
-        if launch.group:
+        self._answer(global_id=place + offset, global_offset=offset)
+        self._answer(global_size=padded(launch.launched_size, 1))
+        if launch.group and launch.stretch == 1:
             self._answer(local_id=local_id, local_size=local_size)
             self._answer(group_id=group_id, num_groups=groups)
         if launch.group and sub_group_size:

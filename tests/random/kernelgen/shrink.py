@@ -74,7 +74,7 @@ def inner_edits(node: Any, kind: type, simplify: Callable[[Any], Iterator[Any]])
 
 def smaller_ranges(kernel: Kernel) -> Iterator[Kernel]:
     size, group, offset = kernel.range.size, kernel.range.group, kernel.range.offset
-    ranges = [Range(size, group, (0,) * len(size))]
+    ranges = [replace(kernel.range, offset=(0,) * len(size)), Range(size, group, offset)]
     if len(size) > 1:
         ranges.append(Range(size[:-1], group and group[:-1], offset[:-1]))
     if group:

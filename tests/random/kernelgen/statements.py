@@ -1,7 +1,7 @@
 """Statements of one work-item. Each prints as OpenCL C, and runs for all work-items at once."""
 
 import textwrap
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 
 from kernelgen.expressions import Expression, apply
@@ -12,7 +12,7 @@ from kernelgen.types import Mask
 
 
 @dataclass(frozen=True)
-class Statement(ABC):
+class Statement:
     @abstractmethod
     def run(self, machine: Machine, mask: Mask) -> Mask:
         """Returns the work-items that go on to the next statement."""

@@ -2,11 +2,11 @@
 
 import functools
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from kernelgen.types import DOUBLE, FLOAT, SHORT, UCHAR, UINT, ULONG, USHORT, Type, Values
+from kernelgen.types import DOUBLE, FLOAT, HALF, SHORT, UCHAR, UINT, ULONG, USHORT, Type, Values
 
 # Every buffer is a whole number of pages, so that both of its ends can touch a guard page.
 BUFFER_LENGTH = 4096
@@ -25,6 +25,9 @@ class Array:
     length: int = BUFFER_LENGTH
     is_input: bool = False
     is_argument: bool = True
+    # A view is a second argument for the memory of `whole`, from the element `origin` on.
+    whole: "Array | None" = None
+    origin: int = 0
 
     @property
     def dtype(self) -> np.dtype[np.generic]:
@@ -48,6 +51,8 @@ STORED_TYPES = [UINT, FLOAT, UCHAR, USHORT, ULONG, DOUBLE]
 INPUTS = [Array(f"in_{type}", type, "global", is_input=True) for type in STORED_TYPES]
 INPUTS.append(Array("table", UINT, "constant", is_input=True))
 OUTPUTS = [Array(f"out_{type}", type, "global") for type in STORED_TYPES]
+IN_HALF = Array("in_half", HALF, "global", is_input=True)
+OUT_HALF = Array("out_half", HALF, "global")
 IN_RECORDS = Array("in_records", None, "global", is_input=True)
 OUT_RECORDS = Array("out_records", None, "global")
 RESULTS = Array("results", UINT, "global")
@@ -65,10 +70,32 @@ TILES = [
 ]
 BINS = Array("bins", UINT, "local", TILE_LENGTH, is_argument=False)
 
+# A sub-buffer that starts at a multiple of this many elements is aligned on every device.
+VIEW_STEP = 256
+
+
+def views_of(output: Array) -> list[Array]:
+    """The buffer itself and two overlapping sub-buffers, each as a plain and a const pointer."""
+    views = [
+        replace(
+            output,
+            name=f"{output.name}_from{origin}",
+            length=BUFFER_LENGTH - origin,
+            whole=output,
+            origin=origin,
+        )
+        for origin in (0, VIEW_STEP, 2 * VIEW_STEP)
+    ]
+    return views + [replace(view, name=f"{view.name}_const", is_input=True) for view in views]
+
+
+VIEWS = {output: views_of(output) for output in [*OUTPUTS, OUT_HALF]}
+
 ARGUMENTS = {
     array.name: array
     for array in [*INPUTS, *OUTPUTS, *TILES, IN_RECORDS, OUT_RECORDS, RESULTS, EXCHANGE]
-    + [COUNTERS, WIDE_COUNTERS, TICKETS, LEADERS]
+    + [COUNTERS, WIDE_COUNTERS, TICKETS, LEADERS, IN_HALF, OUT_HALF]
+    + [view for views in VIEWS.values() for view in views]
 }
 
 
@@ -77,6 +104,9 @@ def noise(name: str, type: Type) -> Values:
     data = hashlib.shake_128(name.encode()).digest(BUFFER_LENGTH * type.dtype.itemsize)
     if not type.is_float:
         return np.frombuffer(data, type.dtype)
+    if type == HALF:
+        halves = np.frombuffer(data, type.dtype)
+        return np.where(np.isnan(halves), np.float16("nan"), halves)  # None is a signalling NaN.
     values = (np.frombuffer(data, np.int16)[:BUFFER_LENGTH] / 1000).astype(type.dtype)
     values[5::211] = np.resize([0, np.inf, np.nan, -np.inf, 1e-40, 1e30], values[5::211].size)
     return values

@@ -21,7 +21,9 @@ DTYPES: dict[str, np.dtype[Any]] = {
     "ulong": np.dtype("u8"),
     "float": np.dtype("f4"),
     "double": np.dtype("f8"),
+    "half": np.dtype("f2"),
 }
+VECTOR_WIDTHS = [2, 3, 4, 8, 16]
 
 
 class Undefined(Exception):
@@ -67,4 +69,6 @@ class Type:
         return np.zeros((self.width, count) if self.width > 1 else count, self.dtype)
 
 
-CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE = map(Type, DTYPES)
+CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT, DOUBLE, HALF = map(Type, DTYPES)
+# Half is only for storage.
+ARITHMETIC_TYPES = [type for type in map(Type, DTYPES) if type != HALF]

@@ -19,9 +19,11 @@ from kernelgen.storage import ARGUMENTS, first_contents
 from kernelgen.types import Values
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
-PLANS = 5
+PLANS = 6
 # A run at low priority on a busy machine needs more.
 PATIENCE_SECONDS = float(os.environ.get("WEFT_TEST_PATIENCE", 60))
+# A request may meet a compiler that is just leaving, after its ten idle seconds.
+IDLE_COMPILER_LEFT = "it exited with status 0"
 FLAGS_NEEDED = {"sse4": "sse4_2", "avx2": "avx2", "avx512": "avx512vl", "neon": "asimd"}
 
 
@@ -62,13 +64,18 @@ def request_for(case: Case) -> dict[str, Any]:
             arguments.append(("scalar", argument))
         elif (array := ARGUMENTS[argument]).space == "local":
             arguments.append(("local", array.length * array.dtype.itemsize))
+        elif array.whole:
+            origin = array.origin * array.dtype.itemsize
+            arguments.append(("view", (case.arguments.index(array.whole.name), origin)))
         else:
             arguments.append(("buffer", first_contents(array).tobytes()))
     return {
         "source": case.source,
         "options": case.options,
         "arguments": arguments,
-        **vars(case.range),
+        "size": case.range.launched_size,
+        "group": case.range.group,
+        "offset": case.range.offset,
     }
 
 
@@ -140,6 +147,10 @@ class Variant:
             return Fault(f"crash with status {status}", self._read_messages())
         if isinstance(reply, str):
             return Fault(re.sub(r"\d+:", "", reply.partition("\n")[0]), self._read_messages())
+        # Weft logs every failure that it recovers from, and none may pass for a success.
+        messages = self._read_messages()
+        if any(IDLE_COMPILER_LEFT not in line for line in messages.splitlines()):
+            return Fault("an error was logged", messages)
         return reply
 
     def _read_messages(self) -> str:
