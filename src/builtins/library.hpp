@@ -12,7 +12,7 @@ namespace weft {
 /// The bitcode of the module below the folder `flavour` that defines `symbol`; empty if none does.
 /// It lives as long as the process, and its address identifies the module.
 ///
-/// "generic" serves every target. "cpu" and "nvptx" override it, and so does "relaxed" for programs
+/// "generic" serves every target. "nvptx" overrides it on that target, and "relaxed" in programs
 /// that allow unsafe math.
 std::string_view find_builtin_module(std::string_view symbol, std::string_view flavour);
 

@@ -8,9 +8,6 @@ namespace weft {
 /// Of a program's source or SPIR-V, and of each header.
 inline constexpr std::uint64_t max_source_bytes = 64 << 20;
 
-/// That the preprocessor handles in one source, with its headers and its macros' expansions.
-inline constexpr std::uint64_t max_source_tokens = 8'000'000;
-
 /// Of parentheses, of brackets and of braces.
 inline constexpr std::uint32_t max_nesting = 1024;
 

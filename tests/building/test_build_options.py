@@ -70,6 +70,19 @@ def test_every_version_of_opencl_c_builds_without_a_warning(cpu, version):
     assert value_of(cpu, WRITE_VALUE, options) == round(float(version) * 100)
 
 
+@pytest.mark.parametrize("standard", ["CL1.2", "CL3.1", "CLC++2021"])
+def test_the_predefined_macros_describe_the_device(cpu, standard):
+    values = {f"CL_VERSION_{x}_{y}": f"{x}{y}0" for x, y in "10 11 12 20 30 31".split()}
+    values |= {"__OPENCL_VERSION__": 310, "__ENDIAN_LITTLE__": 1, "__IMAGE_SUPPORT__": 1}
+    if standard != "CL1.2":
+        values |= {feature.name: 1 for feature in cpu.device.opencl_c_features}
+    absent = ["__FAST_RELAXED_MATH__", "__EMBEDDED_PROFILE__", "cl_khr_subgroups"]
+    absent += ["__opencl_c_pipes", "__opencl_c_device_enqueue"]
+    faults = [f"{name} != {value}" for name, value in values.items()]
+    faults += [f"defined {name}" for name in absent]
+    build(cpu, "".join(f"#if {fault}\n#error {fault}\n#endif\n" for fault in faults), f"-cl-std={standard}")
+
+
 def test_the_default_language_is_opencl_c_1_2(cpu):
     assert value_of(cpu, WRITE_VALUE, "-DVALUE=__OPENCL_C_VERSION__") == 120
 

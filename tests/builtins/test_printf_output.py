@@ -44,3 +44,9 @@ def test_lines_are_whole_and_a_call_fails_only_if_its_line_is_lost(device, capfd
     expected = [f"{id} {','.join([str(id)] * 16)}" for id in np.flatnonzero(status == 0)]
     assert sorted(capfd.readouterr().out.splitlines()) == sorted(expected)
     assert set(status) == ({0, 1} if items == 3000 else {-1, 0, 1})
+
+
+def test_a_format_may_be_longer_than_64_kib(device, capfd):
+    text = "0123456789" * 7000
+    device.call(device.kernel(f'kernel void k() {{ printf("{text} %d", 7); }}', "-w"), 1, 1)
+    assert capfd.readouterr().out == f"{text} 7"

@@ -1,6 +1,8 @@
 """Whole modules: specialisation, linkage, control flow, kernel arguments, and refusals."""
 
 import ctypes
+import json
+from pathlib import Path
 
 import numpy as np
 import pyopencl as cl
@@ -12,6 +14,22 @@ from spirv_kit import assemble, kernel, kernel_of, load, module_text, program_of
 
 OUT = {"out": "global_int"}
 STORE_ID = "%narrow = OpUConvert %int %id" + store("narrow", "int", "out")
+CLOCKS = 'OpCapability ShaderClockKHR OpExtension "SPV_KHR_shader_clock"'
+
+# The queries of cl_khr_spirv_queries, for which PyOpenCL has no names.
+SPIRV_EXTENSIONS, SPIRV_CAPABILITIES = 0x12BA, 0x12BB
+GRAMMAR = Path("/usr/include/spirv/unified1/spirv.core.grammar.json")
+
+
+def device_info(device, query):
+    answer, size = ctypes.create_string_buffer(4096), ctypes.c_size_t()
+    assert harness.api("clGetDeviceInfo", device.device, query, 4096, answer, ctypes.byref(size)) == 0
+    return answer.raw[: size.value]
+
+
+def capability_names():
+    kinds = {kind["kind"]: kind for kind in json.loads(GRAMMAR.read_text())["operand_kinds"]}
+    return {each["value"]: each["enumerant"] for each in kinds["Capability"]["enumerants"]}
 
 
 def run(device, built, *arguments, size=8, group=None):
@@ -22,6 +40,37 @@ def run(device, built, *arguments, size=8, group=None):
 def test_every_version_is_read(device, version):
     il = assemble(module_text(STORE_ID, OUT), version)
     assert_array_equal(run(device, kernel_of(device, il)), range(8))
+
+
+def test_a_module_may_have_the_other_byte_order(cpu):
+    il = np.frombuffer(assemble(module_text(STORE_ID, OUT)), np.uint32).byteswap().tobytes()
+    assert_array_equal(run(cpu, kernel_of(cpu, il)), range(8))
+
+
+def test_each_advertised_capability_and_extension_may_be_declared(cpu):
+    """The loop has no merge instruction, which only a shader would need."""
+    capabilities = np.frombuffer(device_info(cpu, SPIRV_CAPABILITIES), np.uint32)
+    addresses = np.frombuffer(device_info(cpu, SPIRV_EXTENSIONS), np.uintp)
+    assert len(capabilities) > 40 and len(addresses) > 10
+    names = [capability_names()[number] for number in capabilities]
+    needs = " ".join(f"OpCapability {name}" for name in names)
+    needs += "".join(f' OpExtension "{ctypes.string_at(int(at)).decode()}"' for at in addresses)
+    body = """OpBranch %loop
+              %loop = OpLabel
+              %turn = OpPhi %int %int_0 %entry %next %loop
+              %next = OpIAdd %int %turn %int_1
+              %goes_on = OpULessThan %bool %next %int_5
+              OpBranchConditional %goes_on %loop %done
+              %done = OpLabel"""
+    assert run(cpu, kernel(cpu, body + store("next", "int", "out"), OUT, needs=needs))[0] == 5
+
+
+@pytest.mark.parametrize("scope", [1, 2, 3], ids=["device", "work-group", "sub-group"])
+def test_the_clock_is_read_at_every_scope(device, scope):
+    body = f"%now = OpReadClockKHR %long %int_{scope}" + store("now", "long", "out")
+    built = kernel(device, body, {"out": "global_long"}, needs=CLOCKS)
+    first, second = (device.call(built, 1, None, np.zeros(1, np.uint64))[0][0] for _ in range(2))
+    assert 0 < first <= second
 
 
 def specialised(device, values):
@@ -56,6 +105,34 @@ def test_specialisation_constants_have_defaults_and_take_values(device):
     assert specialised(device, {1: ctypes.c_int(40)}) == 41
     assert specialised(device, {2: ctypes.c_byte(0)}) == 2
     assert specialised(device, {2: ctypes.c_byte(0), 3: ctypes.c_double(-1e6)}) == -(10**6)
+
+
+@pytest.mark.parametrize(("operation", "expected"), [("FRem", -1), ("FMod", 2)])
+def test_a_specialisation_constant_may_be_a_remainder_of_floats(device, operation, expected):
+    declarations = f"""%dividend = OpSpecConstant %float -7
+        %rest = OpSpecConstantOp %float {operation} %dividend %float_3"""
+    body = "%whole = OpConvertFToS %int %rest" + store("whole", "int", "out")
+    assert run(device, kernel(device, body, OUT, declarations=declarations))[0] == expected
+
+
+def test_a_large_array_starts_as_zeros(cpu):
+    body = """%table = OpVariable %table_pointer Function %zeros
+              %own = OpInBoundsAccessChain %private_int %table %id
+              OpStore %own %int_9
+              %third = OpInBoundsAccessChain %private_int %table %int_2
+              %read = OpLoad %int %third"""
+    declarations = """%array = OpTypeArray %int %int_1000000
+        %table_pointer = OpTypePointer Function %array
+        %zeros = OpConstantNull %array"""
+    built = kernel(cpu, body + store("read", "int", "out"), OUT, declarations=declarations)
+    assert_array_equal(run(cpu, built, size=4, group=1), [0, 0, 9, 0])
+
+
+def test_a_volatile_parameter_is_volatile_through_an_access_chain(tmp_path):
+    text = module_text(STORE_ID, OUT, notes="OpDecorate %out Volatile")
+    (tmp_path / "k.spv").write_bytes(assemble(text))
+    compiler = harness.BUILD / "lib/weft/weft-compiler"
+    assert "store volatile i32" in harness.run(compiler, tmp_path / "k.spv", "--emit=program").stdout
 
 
 def test_a_phi_takes_several_edges_from_one_switch(device):
@@ -148,6 +225,7 @@ def test_a_required_group_size_is_reported_and_used(device):
     built = kernel(device, STORE_ID, OUT, notes="OpExecutionMode %k LocalSize 4 1 1")
     query = cl.kernel_work_group_info.COMPILE_WORK_GROUP_SIZE
     assert built.get_work_group_info(query, device.device) == [4, 1, 1]
+    assert built.attributes == ""  # The specification reserves them for source.
     assert_array_equal(run(device, built, group=4), range(8))
 
 
@@ -187,43 +265,67 @@ def changed(old, new):
     return module_text(STORE_ID, OUT).replace(old, new)
 
 
-@pytest.mark.parametrize(
-    "text, cause",
-    [
-        (changed("Physical64", "Physical32"), "Physical64"),
-        (changed("OpUConvert %int %id", "OpFAdd %int %id %id"), "FAdd"),
-        (changed("%id = OpComposite", "%other = OpComposite"), "has not been defined"),
-        (changed("GlobalInvocationId", "LocalInvocationIndex"), "wrong type"),
-        (module_text("", {"p": "private_int"}), "the host cannot give"),
-        (
-            module_text("", OUT, declarations="%bad = OpSpecConstantOp %int IAdd %int_1 %float_1"),
-            "OpSpecConstantOp",
+def declaring(declarations, **parts):
+    return module_text("", OUT, declarations=declarations, **parts)
+
+
+def doubled_constant(levels):
+    """A few words that spell out an initial value of 4 << levels bytes."""
+    lines = ["%t0 = OpTypeArray %int %int_1 %c0 = OpConstantComposite %t0 %int_7"]
+    for n in range(levels):
+        lines.append(f"%t{n + 1} = OpTypeArray %t{n} %int_2")
+        lines.append(f"%c{n + 1} = OpConstantComposite %t{n + 1} %c{n} %c{n}")
+    lines.append(f"%pointer = OpTypePointer CrossWorkgroup %t{levels}")
+    return "\n".join([*lines, f"%huge = OpVariable %pointer CrossWorkgroup %c{levels}"])
+
+
+REFUSED = {
+    "32-bit": (changed("Physical64", "Physical32"), "Physical64"),
+    "operand": (changed("OpUConvert %int %id", "OpFAdd %int %id %id"), "FAdd"),
+    "undefined": (changed("%id = OpComposite", "%other = OpComposite"), "has not been defined"),
+    "built-in": (changed("GlobalInvocationId", "LocalInvocationIndex"), "wrong type"),
+    "argument": (module_text("", {"p": "private_int"}), "the host cannot give"),
+    "constant": (declaring("%bad = OpSpecConstantOp %int IAdd %int_1 %float_1"), "OpSpecConstantOp"),
+    "comparison": (declaring("%bad = OpSpecConstantOp %bool IEqual %int_1 %long_1"), "wrong types"),
+    "pipe": (
+        declaring("%pipe = OpTypePipe ReadOnly", needs="OpCapability Pipes"),
+        "OpTypePipe is not supported",
+    ),
+    "clock": (module_text("%now = OpReadClockKHR %int %int_1", OUT, needs=CLOCKS), "clock's value"),
+    "image offset": (
+        module_text(
+            "%texel = OpImageRead %float4 %image %at ConstOffset %at",
+            {"image": "picture"},
+            needs="OpCapability ImageBasic",
+            declarations="""%picture = OpTypeImage %void 2D 0 0 0 0 Unknown ReadOnly
+                %at = OpConstantComposite %int2 %int_1 %int_1""",
         ),
-        (
-            module_text(
-                "", OUT, needs="OpCapability Pipes", declarations="%pipe = OpTypePipe ReadOnly"
-            ),
-            "OpTypePipe is not supported",
+        "ffset",
+    ),
+    "huge constant": (
+        module_text(
+            "%first = OpBitcast %global_int %huge OpCopyMemory %out %first",
+            OUT,
+            declarations=doubled_constant(36),
+            uses="%huge",
         ),
-        (
-            module_text(
-                "", OUT, declarations="%bad = OpSpecConstantOp %bool IEqual %int_1 %long_1"
-            ),
-            "wrong types",
+        "256 MiB",
+    ),
+    "huge value": (
+        module_text(
+            "%all = OpLoad %array %from OpStore %to %all",
+            {"from": "pointer", "to": "pointer"},
+            declarations="""%array = OpTypeArray %int %int_100000000
+                %pointer = OpTypePointer CrossWorkgroup %array""",
         ),
-    ],
-    ids=[
-        "32-bit",
-        "operand",
-        "undefined",
-        "built-in",
-        "argument",
-        "constant",
-        "pipe",
-        "comparison",
-    ],
-)
-def test_an_invalid_module_gets_an_error_and_a_log(cpu, text, cause):
+        "instructions",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_a_module_that_is_invalid_or_too_large_gets_an_error_and_a_log(cpu, fault):
+    text, cause = REFUSED[fault]
     program = program_of(cpu, assemble(text))
     status = harness.api("clBuildProgram", program, 0, None, None, None, None)
     assert status == cl.status_code.BUILD_PROGRAM_FAILURE

@@ -38,9 +38,8 @@ HELPER float within(float x, float low, float high) {
 bool __weft_read_texture_3d(Image image, uint sampler, float3 coordinates,
                             __private float4* color) {
   if (!is_filtered_by_hardware(image, sampler)) return false;
-  if (ADDRESS_MODE(sampler) != CLK_ADDRESS_CLAMP_TO_EDGE && ADDRESS_MODE(sampler) != CLK_ADDRESS_NONE) {
-    return false;
-  }
+  const uint mode = ADDRESS_MODE(sampler);
+  if (mode != CLK_ADDRESS_CLAMP_TO_EDGE && mode != CLK_ADDRESS_NONE) return false;
   const float3 extent = (float3)(image->width, image->height, image->depth);
   const float3 at = sampler & CLK_NORMALIZED_COORDS_TRUE ? coordinates * extent : coordinates;
   const float y = within(at.y, 0.5f, extent.y - 0.5f);

@@ -1,48 +1,58 @@
 // Drives Clang as far as IR generation, leaving out its back end.
 #include "compiler/frontend/compile_source.hpp"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
-#include <llvm/Support/ErrorHandling.h>
 
 #include "compiler/frontend/clang_arguments.hpp"
 #include "compiler/frontend/extension_pragmas.hpp"
 #include "compiler/frontend/ptx_constraints.hpp"
 #include "compiler/frontend/source_files.hpp"
-#include "contract/limits.hpp"
+#include "compiler/frontend/source_limits.hpp"
 
 namespace weft {
 namespace {
 
-/// Notices macros that make a build unfit for the cache, and source that expands without bound.
-class WatchPreprocessor : public clang::PPCallbacks {
+/// Printing a warning takes far longer than expanding the macro that causes it.
+constexpr unsigned max_warnings = 1000;
+
+/// Writes the build log.
+class LogPrinter : public clang::TextDiagnosticPrinter {
  public:
-  WatchPreprocessor(clang::Preprocessor& preprocessor, BuildReply& reply) : reply_(reply) {
-    preprocessor.setPreprocessToken(true);  // Those of directives count too.
-    preprocessor.setTokenWatcher([this](const clang::Token&) { count_token(); });
+  LogPrinter(llvm::raw_ostream& log, clang::CompilerInstance& clang)
+      : TextDiagnosticPrinter(log, clang.getDiagnosticOpts()), log_(log), clang_(clang) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override {
+    TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    if (level == clang::DiagnosticsEngine::Warning && getNumWarnings() == max_warnings) {
+      log_ << "note: no more warnings are shown\n";
+      clang_.getDiagnostics().setIgnoreAllWarnings(true);
+    }
   }
+
+ private:
+  llvm::raw_ostream& log_;
+  clang::CompilerInstance& clang_;
+};
+
+/// Notices the macros that make a build unfit for the cache.
+class WatchForTime : public clang::PPCallbacks {
+ public:
+  explicit WatchForTime(BuildReply& reply) : reply_(reply) {}
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& /*definition*/,
                     clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
     const llvm::StringRef text = name.getIdentifierInfo()->getName();
     reply_.depends_on_time |= text == "__DATE__" || text == "__TIME__" || text == "__TIMESTAMP__";
-    count_token();
   }
 
  private:
-  /// Clang cannot be stopped half way, so the process ends, and its last words become the log.
-  void count_token() {
-    if (++tokens_ > max_source_tokens) {
-      llvm::reportFatalUsageError("the source expands to more than the limit of " +
-                                  llvm::Twine(max_source_tokens) + " tokens");
-    }
-  }
-
   BuildReply& reply_;
-  std::uint64_t tokens_ = 0;
 };
 
 class GenerateIr : public clang::ASTFrontendAction {
@@ -56,8 +66,12 @@ class GenerateIr : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
                                                         llvm::StringRef name) override {
     clang::Preprocessor& preprocessor = clang.getPreprocessor();
-    preprocessor.addPPCallbacks(std::make_unique<WatchPreprocessor>(preprocessor, reply_));
-    accept_ptx_constraints(preprocessor);
+    preprocessor.addPPCallbacks(std::make_unique<WatchForTime>(reply_));
+    limits_.watch(clang);
+    preprocessor.setTokenWatcher([&](const clang::Token& token) {
+      limits_.count_token(token);
+      ptx_constraints_.adapt(token, preprocessor);
+    });
     check_extension_pragmas(preprocessor, device_);
     std::unique_ptr<clang::CodeGenerator> generator =
         clang::CreateLLVMCodeGen(clang, name, context_);
@@ -65,11 +79,18 @@ class GenerateIr : public clang::ASTFrontendAction {
     return generator;
   }
 
+  void ExecuteAction() override {
+    getCompilerInstance().getASTContext().setASTMutationListener(&limits_);
+    ASTFrontendAction::ExecuteAction();
+  }
+
   void EndSourceFileAction() override { module_ = generator_->ReleaseModule(); }
 
   llvm::LLVMContext& context_;
   DeviceKind device_;
   BuildReply& reply_;
+  SourceLimits limits_;
+  PtxConstraints ptx_constraints_;
   clang::CodeGenerator* generator_ = nullptr;
   std::unique_ptr<llvm::Module> module_;
 };
@@ -112,7 +133,7 @@ std::unique_ptr<llvm::Module> compile_source(llvm::StringRef source, const Build
   }
   clang::CompilerInstance clang(std::move(invocation));
   clang.setVirtualFileSystem(source_files(source, request.headers, reply.dependencies));
-  clang.createDiagnostics(new clang::TextDiagnosticPrinter(log, clang.getDiagnosticOpts()));
+  clang.createDiagnostics(new LogPrinter(log, clang));
   clang.setVerboseOutputStream(log);
 
   GenerateIr action(context, request.device, reply);

@@ -1,4 +1,4 @@
-// Runs Clang's front end in this process. compile_source.cpp alone includes Clang's headers.
+// Runs Clang's front end in this process.
 #pragma once
 
 #include <llvm/IR/Module.h>

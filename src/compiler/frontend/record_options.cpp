@@ -20,7 +20,6 @@ constexpr ModuleFlag module_flags[] = {
     {unoptimized_flag, &BuildOptions::unoptimized, llvm::Module::Max},
     {"weft.correctly-rounded", &BuildOptions::correctly_rounded, llvm::Module::Max},
     {"weft.fast-relaxed-math", &BuildOptions::unsafe_math, llvm::Module::Min},
-    {"weft.denorms-are-zero", &BuildOptions::denormals_are_zero, llvm::Module::Min},
 };
 
 llvm::FastMathFlags fast_math_flags(const BuildOptions& options) {

@@ -2,8 +2,8 @@
 // with it through linking and binaries.
 //
 // Each is a module flag with the value 1: weft.opt-disable and weft.correctly-rounded, which a
-// linked program has if any part has, and weft.fast-relaxed-math and weft.denorms-are-zero, which
-// it has only if every part has. Otherwise the flag is absent or 0.
+// linked program has if any part has, and weft.fast-relaxed-math, which it has only if every part
+// has. Otherwise the flag is absent or 0.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -9,6 +9,7 @@
 #include "compiler/frontend/may_write.hpp"
 #include "compiler/frontend/usage.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/type_name.hpp"
 #include "contract/image.hpp"
 #include "contract/limits.hpp"
 #include "contract/opencl.hpp"
@@ -101,9 +102,19 @@ Argument describe_argument(const llvm::Argument& parameter) {
   return argument;
 }
 
+/// Clang lets every program in OpenCL C 2.0 name the types of pipes and of device-side enqueue.
+bool is_unsupported(const llvm::Type* type) {
+  return type->isTargetExtTy() && type->getTargetExtName() != "spirv.Sampler" &&
+         !type->getTargetExtName().ends_with("Image");
+}
+
 llvm::Error add_arguments(const llvm::Function& kernel, KernelSignature& signature) {
   std::uint64_t end = 0;
   for (const llvm::Argument& parameter : kernel.args()) {
+    if (is_unsupported(parameter.getType())) {
+      return llvm::createStringError("kernel '" + kernel.getName() +
+                                     "' takes a pipe or a queue, which the device lacks");
+    }
     Argument argument = describe_argument(parameter);
     const Slot slot = slot_of(parameter, argument.kind);
     end = round_up(end, slot.alignment) + slot.size;
@@ -136,21 +147,15 @@ std::string numbers_in(const llvm::MDNode& node) {
 /// The node holds a value of the type, and whether the type is signed.
 std::string hinted_type(const llvm::MDNode& node) {
   const llvm::Type* type = llvm::cast<llvm::ValueAsMetadata>(node.getOperand(0))->getType();
-  constexpr const char* integers[] = {"char", "short", "int", "long"};
-  constexpr const char* floats[] = {"", "half", "float", "double"};
-  const int size_class = std::countr_zero(std::clamp(type->getScalarSizeInBits(), 8U, 64U) / 8);
-
-  std::string name = floats[size_class];
-  if (type->isIntOrIntVectorTy()) {
-    name = std::string(number_at(node, 1) != 0 ? "" : "u") + integers[size_class];
-  }
-  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
-    name += std::to_string(vector->getNumElements());
-  }
-  return name;
+  return type_name(type, number_at(node, 1) != 0);
 }
 
+/// The specification asks for none unless the kernel is from source, and only Clang gives a kernel
+/// the list of its arguments' address spaces.
 std::string attributes_of(const llvm::Function& kernel) {
+  if (!kernel.hasMetadata("kernel_arg_addr_space")) {
+    return "";
+  }
   std::vector<std::string> attributes;
   if (const llvm::MDNode* node = kernel.getMetadata("vec_type_hint")) {
     attributes.push_back("vec_type_hint(" + hinted_type(*node) + ")");

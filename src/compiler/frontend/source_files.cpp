@@ -4,8 +4,6 @@
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include "compiler/frontend/clang_arguments.hpp"
-
 namespace weft {
 namespace {
 

@@ -4,6 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/ir/named_globals.hpp"
 #include "compiler/ir/primitives.hpp"
 
 namespace weft {
@@ -30,16 +31,6 @@ constexpr Sign signs[] = {
     {"printf", &KernelUsage::printf},
 };
 
-void note_references(const llvm::User& user, Summary& summary) {
-  for (const llvm::Value* operand : user.operands()) {
-    if (const auto* global = llvm::dyn_cast<llvm::GlobalValue>(operand)) {
-      summary.references.insert(global);
-    } else if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(operand)) {
-      note_references(*llvm::cast<llvm::User>(operand), summary);
-    }
-  }
-}
-
 /// No other work-item can see a private variable, volatile or not.
 bool may_wait_for_others(const llvm::Instruction& instruction) {
   const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
@@ -55,7 +46,7 @@ void summarize_function(const llvm::Function& function, Summary& summary) {
     }
   }
   for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-    note_references(instruction, summary);
+    summary.references.insert_range(globals_named_by(instruction));
     summary.own.usage.atomics |= may_wait_for_others(instruction);
     const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
     if (variable != nullptr && variable->getAllocatedType()->isAggregateType()) {
@@ -88,7 +79,7 @@ const Summary& UsageAnalysis::summary_of(const llvm::GlobalValue& value) {
     summary.own.usage.groups = true;
     summary.own.local_bytes = value.getDataLayout().getTypeAllocSize(value.getValueType());
   } else if (llvm::isa<llvm::GlobalAlias>(value)) {
-    note_references(value, summary);
+    summary.references.insert_range(globals_named_by(value));
   }
   return summary;
 }

@@ -39,8 +39,7 @@ const MathInstruction* find_instruction(StringRef name) {
   return row == std::end(math_instructions) ? nullptr : row;
 }
 
-/// After its operands each intrinsic takes a value for inactive lanes, a mask, and maybe a
-/// rounding.
+/// After its operands an intrinsic takes a value for inactive lanes, a mask and maybe a rounding.
 Value* call_unmasked(IRBuilderBase& builder, Intrinsic::ID id, SmallVector<Value*> arguments) {
   const FunctionType* type = Intrinsic::getType(builder.getContext(), id);
   arguments.push_back(Constant::getNullValue(type->getReturnType()));

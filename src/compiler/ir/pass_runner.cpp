@@ -10,8 +10,7 @@ using namespace llvm;
 
 struct PassRunner::State {
   explicit State(TargetMachine* machine) : builder(machine) {
-    // Kernels link no C library, and the host's must not fold a call that looks like one of its
-    // own.
+    // Kernels link no C library, and the host's must not fold calls that look like its own.
     TargetLibraryInfoImpl library{Triple("spir64")};
     library.disableAllFunctions();
     functions.registerPass([&] { return TargetLibraryAnalysis(library); });

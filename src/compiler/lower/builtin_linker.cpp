@@ -21,7 +21,8 @@ bool is_builtin(const Function& declaration) {
 
 BuiltinLinker::BuiltinLinker(Module& program, const Target& target) : program_(program) {
   if (has_option(program, "weft.fast-relaxed-math")) flavours_.push_back("relaxed");
-  flavours_.append({target.kind == DeviceKind::cpu ? "cpu" : "nvptx", "generic"});
+  if (target.kind == DeviceKind::nvidia) flavours_.push_back("nvptx");
+  flavours_.push_back("generic");
 }
 
 Error BuiltinLinker::define(Function& declaration) {

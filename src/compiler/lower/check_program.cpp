@@ -1,18 +1,28 @@
 #include "compiler/lower/check_program.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
+#include "compiler/ir/primitives.hpp"
 #include "compiler/lower/builtin_linker.hpp"
 #include "compiler/lower/inline_calls.hpp"
+#include "compiler/lower/inlined_size.hpp"
 #include "compiler/lower/target_queries.hpp"
 
 namespace weft {
 namespace {
 
 using namespace llvm;
+
+/// The largest of hashcat's kernels has a quarter of this.
+constexpr std::uint64_t max_inlined_instructions = 4'000'000;
+constexpr std::uint64_t max_private_bytes = 16 << 20;
+constexpr std::uint64_t max_constant_bytes = 256 << 20;
+/// OpenCL's have at most 16, but Clang's attributes make any.
+constexpr unsigned max_vector_components = 1024;
 
 /// The name that the source gives it. Clang puts the body of a kernel in a twin with a prefix.
 std::string quoted_name(const GlobalValue& value) {
@@ -29,28 +39,29 @@ Error refusal(const Instruction* where, const Twine& why) {
   return createStringError(place + "error: " + why);
 }
 
-/// What a function needs once everything is inlined into it.
-struct Cost {
-  std::uint64_t instructions = 0;
-  std::uint64_t private_bytes = 0;
-  bool is_complete = false;  ///< False while its callees are being visited.
-};
+bool is_too_wide(const Value* value) {
+  const auto* vector = dyn_cast<FixedVectorType>(value->getType());
+  return vector && vector->getNumElements() > max_vector_components;
+}
 
 /// Walks the call graph depth first. The path is a vector, as it may be too long for the stack.
 class CallGraphCheck {
  public:
   Error check(const Function& kernel) {
-    if (!costs_.contains(&kernel)) enter(kernel);
+    if (!entered_.contains(&kernel)) enter(kernel);
     while (!path_.empty()) {
       Step& step = path_.back();
       if (step.next == inst_end(step.function)) {
-        leave();
-      } else if (const auto* call = dyn_cast<CallBase>(&*step.next++)) {
-        if (Error error = follow(*call)) return error;
+        finished_.insert(path_.pop_back_val().function);
+      } else if (Error error = check_instruction(*step.next++)) {
+        return error;
       }
     }
-    return check_limits(kernel);
+    return Error::success();
   }
+
+  /// All that the kernels reach, each after those that it calls.
+  ArrayRef<const Function*> functions() const { return finished_.getArrayRef(); }
 
  private:
   struct Step {
@@ -59,8 +70,18 @@ class CallGraphCheck {
   };
 
   void enter(const Function& function) {
-    costs_[&function] = {};
+    entered_.insert(&function);
     path_.push_back({&function, inst_begin(function)});
+  }
+
+  Error check_instruction(const Instruction& instruction) {
+    if (is_too_wide(&instruction) || any_of(instruction.operand_values(), is_too_wide)) {
+      return refusal(&instruction, quoted_name(*instruction.getFunction()) +
+                                       " has a vector of more than the limit of " +
+                                       Twine(max_vector_components) + " components");
+    }
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    return call ? follow(*call) : Error::success();
   }
 
   Error follow(const CallBase& call) {
@@ -72,8 +93,8 @@ class CallGraphCheck {
       return refusal(&call, quoted_name(*callee) + " is called with another type than it has");
     }
 
-    if (const auto known = costs_.find(callee); known != costs_.end()) {
-      if (known->second.is_complete) return Error::success();
+    if (finished_.contains(callee)) return Error::success();
+    if (entered_.contains(callee)) {
       return refusal(&call, "recursion is not allowed in OpenCL: " + cycle_through(*callee));
     }
     if (callee->isDeclaration() && !stays_undefined(*callee) &&
@@ -93,58 +114,67 @@ class CallGraphCheck {
     return text + quoted_name(first);
   }
 
-  void leave() {
-    const Function& function = *path_.pop_back_val().function;
-    Cost total{.is_complete = true};
-    std::uint64_t largest_callee_bytes = 0;
-    for (const Instruction& instruction : instructions(function)) {
-      Cost own{.instructions = 1};
-      if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
-        const auto size = variable->getAllocationSize(function.getDataLayout());
-        own.private_bytes = size ? size->getFixedValue() : max_private_bytes + 1;
-      } else if (const auto* call = dyn_cast<CallBase>(&instruction)) {
-        const Cost callee = costs_.lookup(call->getCalledOperand()->stripPointerCastsAndAliases());
-        own.instructions = SaturatingAdd(own.instructions, callee.instructions);
-        largest_callee_bytes = std::max(largest_callee_bytes, callee.private_bytes);
-      }
-      total.instructions = SaturatingAdd(total.instructions, own.instructions);
-      total.private_bytes = SaturatingAdd(total.private_bytes, own.private_bytes);
-    }
-    total.private_bytes = SaturatingAdd(total.private_bytes, largest_callee_bytes);
-    costs_[&function] = total;
-  }
-
-  Error check_limits(const Function& kernel) const {
-    const Cost cost = costs_.lookup(&kernel);
-    if (cost.instructions > max_inlined_instructions) {
-      return refusal(nullptr, "kernel " + quoted_name(kernel) + " has more than the limit of " +
-                                  Twine(max_inlined_instructions) +
-                                  " instructions once its functions are inlined");
-    }
-    if (cost.private_bytes > max_private_bytes) {
-      return refusal(nullptr, "kernel " + quoted_name(kernel) + " needs more than the limit of " +
-                                  Twine(max_private_bytes >> 20) +
-                                  " MiB of private memory for each work-item");
-    }
-    return Error::success();
-  }
-
-  DenseMap<const Value*, Cost> costs_;
+  DenseSet<const Function*> entered_;
+  SetVector<const Function*> finished_;
   SmallVector<Step> path_;
 };
 
-}  // namespace
+/// Whether its bytes are written out in a kernel's code. A variable that starts as zeros is only
+/// allocated.
+bool is_spelt_out(const GlobalVariable& variable) {
+  if (!variable.hasInitializer() || variable.getAddressSpace() == local_space) return false;
+  return variable.getAddressSpace() != global_space || !variable.getInitializer()->isNullValue();
+}
 
-Error check_program(const Module& program) {
+Error check_variables(const Module& program) {
+  std::uint64_t bytes = 0;
   for (const GlobalVariable& variable : program.globals()) {
     if (variable.isDeclaration() && variable.isConstantUsed()) {
       return refusal(nullptr, "undefined variable " + quoted_name(variable));
     }
+    if (!is_spelt_out(variable)) continue;
+    bytes += program.getDataLayout().getTypeAllocSize(variable.getValueType());
+    if (bytes > max_constant_bytes) {
+      return refusal(nullptr, "with " + quoted_name(variable) +
+                                  ", constants and initial values take more than the limit of " +
+                                  Twine(max_constant_bytes >> 20) + " MiB");
+    }
   }
+  return Error::success();
+}
+
+Error check_size(const Function& kernel, const InlinedSize& size) {
+  if (size.instructions > max_inlined_instructions) {
+    return refusal(nullptr, "kernel " + quoted_name(kernel) + " has more than the limit of " +
+                                Twine(max_inlined_instructions) +
+                                " instructions once its functions are inlined");
+  }
+  if (size.private_bytes > max_private_bytes) {
+    return refusal(nullptr, "kernel " + quoted_name(kernel) + " needs more than the limit of " +
+                                Twine(max_private_bytes >> 20) +
+                                " MiB of private memory for each work-item");
+  }
+  return Error::success();
+}
+
+/// Clang makes kernels of the constructors of C++ objects at program scope too.
+bool is_kernel(const Function& function) {
+  return function.getCallingConv() == CallingConv::SPIR_KERNEL && !function.isDeclaration();
+}
+
+}  // namespace
+
+Error check_program(const Module& program) {
+  if (Error error = check_variables(program)) return error;
+
   CallGraphCheck calls;
-  for (const Function& function : program) {
-    if (function.getCallingConv() != CallingConv::SPIR_KERNEL || function.isDeclaration()) continue;
-    if (Error error = calls.check(function)) return error;
+  for (const Function& kernel : make_filter_range(program, is_kernel)) {
+    if (Error error = calls.check(kernel)) return error;
+  }
+  Expected<InlinedSizes> sizes = inlined_sizes(calls.functions(), max_inlined_instructions);
+  if (!sizes) return sizes.takeError();
+  for (const Function& kernel : make_filter_range(program, is_kernel)) {
+    if (Error error = check_size(kernel, sizes->lookup(&kernel))) return error;
   }
   return Error::success();
 }

@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/ir/instructions.hpp"
+#include "compiler/ir/named_globals.hpp"
 
 namespace weft {
 namespace {
@@ -41,30 +42,21 @@ Error absorb_twin(Function& kernel) {
   return Error::success();
 }
 
-/// Adds the global objects that the operands of `user` name, at any depth.
-void collect_globals(User& user, SetVector<GlobalObject*>& globals) {
-  for (Value* operand : user.operands()) {
-    if (auto* global = dyn_cast<GlobalObject>(operand)) {
-      globals.insert(global);
-    } else if (isa<ConstantAggregate, ConstantExpr>(operand)) {
-      collect_globals(*cast<User>(operand), globals);
-    } else if (auto* alias = dyn_cast<GlobalAlias>(operand)) {
-      collect_globals(*alias, globals);
-    }
-  }
-}
+using GlobalSet = SetVector<GlobalValue*>;
 
-Expected<SetVector<GlobalObject*>> load_reachable(Function& kernel) {
-  SetVector<GlobalObject*> reached;
+Expected<GlobalSet> load_reachable(Function& kernel) {
+  GlobalSet reached;
   reached.insert(&kernel);
   for (size_t index = 0; index < reached.size(); ++index) {
     auto* function = dyn_cast<Function>(reached[index]);
     if (!function) {
-      collect_globals(*reached[index], reached);
+      reached.insert_range(globals_named_by(*reached[index]));
       continue;
     }
     if (Error error = function->materialize()) return error;
-    for (Instruction& instruction : instructions(*function)) collect_globals(instruction, reached);
+    for (const Instruction& instruction : instructions(*function)) {
+      reached.insert_range(globals_named_by(instruction));
+    }
   }
   return reached;
 }
@@ -74,7 +66,7 @@ Expected<SetVector<GlobalObject*>> load_reachable(Function& kernel) {
 Error isolate_kernel(Function& kernel) {
   Module& program = *kernel.getParent();
   if (Error error = absorb_twin(kernel)) return error;
-  Expected<SetVector<GlobalObject*>> reached = load_reachable(kernel);
+  Expected<GlobalSet> reached = load_reachable(kernel);
   if (!reached) return reached.takeError();
 
   for (Function& function : program) {
@@ -89,7 +81,7 @@ Error isolate_kernel(Function& kernel) {
 }
 
 void remove_unused_globals(Function& kernel) {
-  const SetVector<GlobalObject*> reached = cantFail(load_reachable(kernel));
+  const GlobalSet reached = cantFail(load_reachable(kernel));
   SmallVector<GlobalObject*> unused;
   for (GlobalObject& global : kernel.getParent()->global_objects()) {
     global.setComdat(nullptr);

@@ -6,8 +6,7 @@
 
 namespace weft {
 
-/// Ensures: the module is fully loaded, without the functions that `kernel` cannot reach having
-/// been
+/// Ensures: the module is fully loaded, but the functions that `kernel` cannot reach were never
 ///          read. The program's other functions have names that no builtin has.
 /// Keeps:   all global variables, since kernels must agree on their layout.
 llvm::Error isolate_kernel(llvm::Function& kernel);

@@ -4,9 +4,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 
-#include <string>
-#include <vector>
-
 #include "compiler/targets/job.hpp"
 
 namespace weft {
@@ -23,8 +20,5 @@ namespace weft {
 ///   - The only global variables are constants and __local variables.
 ///   - The variant's facts are applied, SROA has run, and address spaces are inferred.
 llvm::Expected<llvm::Function*> lower_kernel(llvm::Module& program, const Job& job);
-
-/// KernelCode::printf_strings, for a module that lower_kernel has been through.
-std::vector<std::string> printf_strings(const llvm::Module& module);
 
 }  // namespace weft

@@ -9,7 +9,6 @@
 
 #include "compiler/ir/instructions.hpp"
 #include "compiler/ir/primitives.hpp"
-#include "compiler/lower/lower_kernel.hpp"
 #include "contract/printf.hpp"
 
 namespace weft {
@@ -24,7 +23,11 @@ constexpr Align word_alignment = Align::Constant<8>();
 std::optional<std::string> text_of(const Value* object) {
   const auto* variable = dyn_cast<GlobalVariable>(object);
   if (!variable || !variable->isConstant() || !variable->hasInitializer()) return std::nullopt;
-  const auto* bytes = dyn_cast_or_null<ConstantDataArray>(ReadByteArrayFromGlobal(variable, 0));
+  // ReadByteArrayFromGlobal takes any type, but stops at 64 KiB.
+  const auto* bytes = dyn_cast<ConstantDataArray>(variable->getInitializer());
+  if (!bytes || !bytes->isString()) {
+    bytes = dyn_cast_or_null<ConstantDataArray>(ReadByteArrayFromGlobal(variable, 0));
+  }
   if (bytes) return bytes->getRawDataValues().str();
   if (variable->getInitializer()->isNullValue()) return std::string(1, '\0');
   return std::nullopt;

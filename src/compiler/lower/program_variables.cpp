@@ -4,6 +4,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/ReplaceConstant.h>
 
+#include "compiler/ir/named_globals.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "contract/launch.hpp"
 #include "contract/signature.hpp"
@@ -12,22 +13,6 @@ namespace weft {
 namespace {
 
 using namespace llvm;
-
-using VariableSet = SmallPtrSet<const GlobalVariable*, 8>;
-
-void collect_pointees(const Constant* constant, VariableSet& pointees) {
-  if (const auto* variable = dyn_cast<GlobalVariable>(constant)) {
-    pointees.insert(variable);
-  } else if (isa<ConstantAggregate, ConstantExpr>(constant)) {
-    for (const Value* part : constant->operands()) collect_pointees(cast<Constant>(part), pointees);
-  }
-}
-
-VariableSet pointees_of(const Constant* constant) {
-  VariableSet pointees;
-  collect_pointees(constant, pointees);
-  return pointees;
-}
 
 bool is_program_data(const GlobalVariable& variable) {
   return variable.hasInitializer() && variable.getAddressSpace() != local_space &&
@@ -45,14 +30,14 @@ struct Layout {
 Layout::Layout(const Module& program) {
   // A constant moves too if pointers tie it to a variable: an address in the block is not known at
   // compile time, and an address in one variant's module means nothing to another.
-  EquivalenceClasses<const GlobalVariable*> tied;
+  EquivalenceClasses<const GlobalValue*> tied;
   for (const GlobalVariable& variable : make_filter_range(program.globals(), is_program_data)) {
     tied.insert(&variable);
-    for (const GlobalVariable* pointee : pointees_of(variable.getInitializer())) {
+    for (const GlobalValue* pointee : globals_named_by(variable)) {
       tied.unionSets(&variable, pointee);
     }
   }
-  VariableSet moving;
+  SmallPtrSet<const GlobalValue*, 8> moving;
   for (const GlobalVariable& variable : make_filter_range(program.globals(), is_program_data)) {
     if (variable.getAddressSpace() == global_space) moving.insert(tied.getLeaderValue(&variable));
   }
@@ -73,7 +58,7 @@ void initialize(IRBuilder<>& builder, Value* address, Constant* value) {
   Type* type = value->getType();
   if (!type->isAggregateType()) {
     builder.CreateAlignedStore(value, address, Align(1));
-  } else if (pointees_of(value).empty()) {
+  } else if (globals_named_by(*value).empty()) {
     auto* image = new GlobalVariable(program, type, true, GlobalValue::PrivateLinkage, value,
                                      "first_value", nullptr, {}, constant_space);
     builder.CreateMemCpy(address, {}, image, {}, program.getDataLayout().getTypeAllocSize(type));

@@ -1,4 +1,6 @@
 // Arithmetic, bit and logical instructions.
+#include <llvm/IR/ConstantFolder.h>
+
 #include "compiler/spirv/builtin_call.hpp"
 #include "compiler/spirv/operations.hpp"
 
@@ -85,11 +87,19 @@ Value* signed_modulo(Builder& builder, Value* dividend, Value* divisor) {
 
 Value* float_remainder(Reader& reader, const Instruction& instruction) {
   Builder& builder = reader.builder;
+  Value* dividend = reader.value(instruction[0]);
   Value* divisor = reader.value(instruction[1]);
   Type* type = divisor->getType();
-  expect(type->isFPOrFPVectorTy(), "a divisor is not a float");
-  Value* remainder =
-      BuiltinCall(reader, "fmod").with(reader.value(instruction[0])).with(divisor).returning(type);
+  expect(type->isFPOrFPVectorTy() && dividend->getType() == type,
+         "a remainder's operands are not floats of one type");
+  // OpSpecConstantOp needs a constant. At run time, LLVM's frem would call the C library.
+  Value* remainder = nullptr;
+  if (isa<Constant>(dividend) && isa<Constant>(divisor)) {
+    remainder = ConstantFolder().FoldBinOp(llvm::Instruction::FRem, dividend, divisor);
+  }
+  if (!remainder) {
+    remainder = BuiltinCall(reader, "fmod").with(dividend).with(divisor).returning(type);
+  }
   if (instruction.opcode == spv::OpFRem) return remainder;
 
   Value* with_divisors_sign = builder.CreateCopySign(remainder, divisor);

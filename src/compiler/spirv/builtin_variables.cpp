@@ -50,8 +50,7 @@ const Row& row_of(Word builtin) {
   reject("OpenCL has no built-in variable " + Twine(builtin));
 }
 
-/// Some producers declare a width other than the one that OpenCL asks for. It costs nothing to
-/// obey.
+/// Some producers declare another width than OpenCL asks for, and it costs nothing to obey.
 void fill(Reader& reader, const Row& row, AllocaInst& copy) {
   Builder& builder = reader.builder;
   Type* type = copy.getAllocatedType();

@@ -1,8 +1,8 @@
 // Conversions between numbers, between pointers, and from one to the other.
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/type_name.hpp"
 #include "compiler/spirv/builtin_call.hpp"
 #include "compiler/spirv/operations.hpp"
-#include "compiler/spirv/types.hpp"
 
 namespace weft::spirv {
 namespace {

@@ -212,6 +212,8 @@ Value* access_block(Reader& reader, const Instruction& instruction, bool writes)
 /// One clock serves every scope. The result is one number, or its two halves.
 Value* read_clock(Reader& reader, const Instruction& instruction) {
   Type* type = reader.result_type(instruction);
+  expect(type->isIntegerTy(64) || type == FixedVectorType::get(reader.builder.getInt32Ty(), 2),
+         "a clock's value is neither a 64-bit integer nor two 32-bit ones");
   return BuiltinCall(reader, type->isVectorTy() ? "clock_read_hilo_device" : "clock_read_device")
       .returning(type);
 }

@@ -1,6 +1,7 @@
 // Reads, writes and queries of images.
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "compiler/ir/type_name.hpp"
 #include "compiler/spirv/builtin_call.hpp"
 #include "compiler/spirv/operations.hpp"
 #include "compiler/spirv/types.hpp"
@@ -55,11 +56,19 @@ Value* query(Reader& reader, const char* name, Value* image) {
   return BuiltinCall(reader, name).with(image).returning(reader.builder.getInt32Ty());
 }
 
+/// The mask of an instruction's optional operands. An image has one level of detail.
+Word checked_mask(ArrayRef<Word> image_operands) {
+  const Word allowed = spv::ImageOperandsLodMask | spv::ImageOperandsSignExtendMask |
+                       spv::ImageOperandsZeroExtendMask;
+  const Word mask = image_operands.empty() ? 0 : image_operands[0];
+  expect((mask & ~allowed) == 0, "OpenCL allows no offset, gradient or sample in an image access");
+  return mask;
+}
+
 /// Whether integer texels are signed. The instruction may say, from SPIR-V 1.4 on. If it does not,
 /// the image's format decides, and that is a constant in every variant that knows it.
-Value* texels_are_signed(Reader& reader, Value* image, ArrayRef<Word> image_operands) {
+Value* texels_are_signed(Reader& reader, Value* image, Word mask) {
   Builder& builder = reader.builder;
-  const Word mask = image_operands.empty() ? 0 : image_operands[0];
   if (mask & spv::ImageOperandsSignExtendMask) return builder.getTrue();
   if (mask & spv::ImageOperandsZeroExtendMask) return builder.getFalse();
   Value* format = query(reader, "get_image_channel_data_type", image);
@@ -72,6 +81,7 @@ Value* texels_are_signed(Reader& reader, Value* image, ArrayRef<Word> image_oper
 template <class Access>
 Value* by_texel_type(Reader& reader, Value* image, Type* texel, ArrayRef<Word> image_operands,
                      Access access) {
+  const Word mask = checked_mask(image_operands);
   if (texel->isFPOrFPVectorTy()) {
     return access(texel->getScalarType()->isHalfTy() ? "h" : "f", Sign::is_signed);
   }
@@ -81,7 +91,7 @@ Value* by_texel_type(Reader& reader, Value* image, Type* texel, ArrayRef<Word> i
   };
   const std::array blocks{new_block(), new_block()};
   BasicBlock* after = new_block();
-  builder.CreateCondBr(texels_are_signed(reader, image, image_operands), blocks[1], blocks[0]);
+  builder.CreateCondBr(texels_are_signed(reader, image, mask), blocks[1], blocks[0]);
 
   std::array<Value*, 2> results;
   for (const bool is_signed : {false, true}) {

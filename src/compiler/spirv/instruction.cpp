@@ -1,5 +1,6 @@
 #include "compiler/spirv/instruction.hpp"
 
+#include <llvm/ADT/bit.h>
 #include <llvm/Support/MathExtras.h>
 #include <spirv-tools/libspirv.h>
 
@@ -39,6 +40,9 @@ std::vector<Word> words_of(StringRef il) {
   expect(il.size() >= header_words * sizeof(Word), "it is too short for a header");
   std::vector<Word> words(il.size() / sizeof(Word));
   std::memcpy(words.data(), il.data(), il.size());
+  if (words[0] == byteswap(Word{spv::MagicNumber})) {
+    for (Word& word : words) word = byteswap(word);
+  }
 
   expect(words[0] == spv::MagicNumber, "it does not start with SPIR-V's magic number");
   const Word major = words[1] >> 16;

@@ -51,7 +51,7 @@ struct Instruction {
   std::string name() const;
 };
 
-/// Checks the header.
+/// Checks the header. A file may have either byte order.
 std::vector<Word> words_of(llvm::StringRef il);
 
 std::vector<Instruction> split_instructions(llvm::ArrayRef<Word> words);

@@ -1,6 +1,7 @@
 #include "compiler/spirv/kernels.hpp"
 
 #include "compiler/ir/primitives.hpp"
+#include "compiler/ir/type_name.hpp"
 #include "compiler/spirv/functions.hpp"
 #include "compiler/spirv/types.hpp"
 

@@ -15,7 +15,7 @@ struct Access {
 
 /// Reads a set of memory operands, if there is one, and moves `operands` past it.
 Access take_access(const Reader& reader, Id pointer, ArrayRef<Word>& operands) {
-  Access access{.is_volatile = reader.annotations.has(pointer, spv::DecorationVolatile)};
+  Access access{.is_volatile = reader.is_volatile(pointer)};
   if (operands.empty()) return access;
   const Word mask = operands.consume_front();
   access.is_volatile |= (mask & spv::MemoryAccessVolatileMask) != 0;
@@ -26,15 +26,27 @@ Access take_access(const Reader& reader, Id pointer, ArrayRef<Word>& operands) {
   return access;
 }
 
+Value* size_of(Reader& reader, Type* type) {
+  return reader.builder.getInt64(reader.layout().getTypeAllocSize(type));
+}
+
+/// LLVM would store an array of zeros one element at a time.
+Value* write(Reader& reader, Value* value, Value* pointer, const Access& access) {
+  if (isa<ConstantAggregateZero>(value) && value->getType()->isArrayTy()) {
+    return reader.builder.CreateMemSet(pointer, reader.builder.getInt8(0),
+                                       size_of(reader, value->getType()), access.alignment,
+                                       access.is_volatile);
+  }
+  return reader.builder.CreateAlignedStore(value, pointer, access.alignment, access.is_volatile);
+}
+
 Value* variable(Reader& reader, const Instruction& instruction) {
   Type* type = reader.pointee_of_type(instruction.type);
   // All come at the start of the first block, but the stores below may come between them.
   BasicBlock& entry = reader.builder.GetInsertBlock()->getParent()->getEntryBlock();
   auto* slot = new AllocaInst(type, private_space, nullptr,
                               reader.alignment(instruction.result, type), "", entry.begin());
-  if (instruction.operands.size() > 1) {
-    reader.builder.CreateStore(reader.value(instruction[1]), slot);
-  }
+  if (instruction.operands.size() > 1) write(reader, reader.value(instruction[1]), slot, {});
   return slot;
 }
 
@@ -49,19 +61,15 @@ Value* load(Reader& reader, const Instruction& instruction) {
 Value* store(Reader& reader, const Instruction& instruction) {
   ArrayRef<Word> rest = instruction.from(2);
   const Access access = take_access(reader, instruction[0], rest);
-  return reader.builder.CreateAlignedStore(reader.value(instruction[1]),
-                                           reader.pointer(instruction[0]), access.alignment,
-                                           access.is_volatile);
-}
-
-Value* size_of(Reader& reader, Type* type) {
-  return reader.builder.getInt64(reader.layout().getTypeAllocSize(type));
+  return write(reader, reader.value(instruction[1]), reader.pointer(instruction[0]), access);
 }
 
 /// A single set of memory operands holds for both pointers.
 Value* copy(Reader& reader, const Instruction& instruction, Value* size, ArrayRef<Word> rest) {
+  const ArrayRef<Word> first = rest;
   const Access to = take_access(reader, instruction[0], rest);
-  const Access from = rest.empty() ? to : take_access(reader, instruction[1], rest);
+  if (rest.empty()) rest = first;
+  const Access from = take_access(reader, instruction[1], rest);
   return reader.builder.CreateMemCpy(reader.pointer(instruction[0]), to.alignment,
                                      reader.pointer(instruction[1]), from.alignment, size,
                                      to.is_volatile || from.is_volatile);

@@ -21,10 +21,8 @@ constexpr spv::Op hints[] = {
 
 /// An image has none.
 bool has_zero(const Type* type) {
-  if (const auto* opaque = dyn_cast<TargetExtType>(type)) {
-    return opaque->hasProperty(TargetExtType::HasZeroInit);
-  }
-  return true;
+  const auto* opaque = dyn_cast<TargetExtType>(type);
+  return !opaque || opaque->hasProperty(TargetExtType::HasZeroInit);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "compiler/spirv/reader.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 namespace weft::spirv {
 
 using namespace llvm;
@@ -45,6 +47,7 @@ void Reader::define(const Instruction& instruction, Value* value) {
                     instruction.opcode == spv::OpConstantSampler;
   if (!fits) reject("the operands of " + instruction.name() + " do not suit its result type");
   values_[instruction.result] = {value, instruction.type};
+  if (annotations.has(instruction.result, spv::DecorationVolatile)) volatile_objects_.insert(value);
 }
 
 const Reader::Definition& Reader::definition(Id id) const {
@@ -109,6 +112,13 @@ std::uint64_t Reader::number(Id id) const {
   const std::optional<std::uint64_t> found = number_if_constant(id);
   if (!found) reject_id(id, "a constant integer");
   return *found;
+}
+
+bool Reader::is_volatile(Id pointer) const {
+  if (volatile_objects_.empty()) return false;
+  const Value* address = definition(pointer).value;
+  return volatile_objects_.contains(address) ||
+         volatile_objects_.contains(getUnderlyingObject(address));
 }
 
 Align Reader::alignment(Id id, Type* type) const {

@@ -1,6 +1,7 @@
 // The state of a translation: what each id has become, and where new IR goes.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/NoFolder.h>
@@ -64,6 +65,9 @@ class Reader {
   llvm::Type* pointee_of_type(Id pointer_type) const;
   llvm::Type* pointee_even_if_unsized(Id pointer) const;
 
+  /// Whether a pointer leads into a variable or a parameter that is decorated as Volatile.
+  bool is_volatile(Id pointer) const;
+
   /// The type's alignment, or the id's Alignment decoration if that is greater.
   llvm::Align alignment(Id id, llvm::Type* type) const;
 
@@ -88,6 +92,7 @@ class Reader {
 
   std::unordered_map<Id, TypeDefinition> types_;
   std::unordered_map<Id, Definition> values_;
+  llvm::DenseSet<const llvm::Value*> volatile_objects_;
 };
 
 /// Rejects a number that is not a power of two.

@@ -127,15 +127,4 @@ std::string ImageType::name() const {
          (is_depth ? "_depth" : "");
 }
 
-std::string type_name(const Type* type, bool is_signed) {
-  const unsigned bits = type->getScalarSizeInBits();
-  if (bits < 8) return "";
-  constexpr const char* integers[] = {"char", "short", "int", "long"};
-  constexpr const char* floats[] = {"", "half", "float", "double"};
-  const unsigned size = Log2_32(bits / 8);
-  const std::string element =
-      type->isFPOrFPVectorTy() ? floats[size] : std::string(is_signed ? "" : "u") + integers[size];
-  return type->isVectorTy() ? element + std::to_string(width_of(type)) : element;
-}
-
 }  // namespace weft::spirv

@@ -22,7 +22,4 @@ struct ImageType {
   std::string name() const;
 };
 
-/// OpenCL C's name for a scalar or a vector, such as "uint4". Empty for any other type.
-std::string type_name(const llvm::Type* type, bool is_signed);
-
 }  // namespace weft::spirv

@@ -19,15 +19,25 @@ void check_environment(const Instruction& instruction) {
   }
 }
 
-/// Debian 12's validator refuses a format that points to an array, which Clang emits and later
-/// validators accept. So it is shown a module in which each printf is an OpUndef.
-std::vector<Word> without_printf(ArrayRef<Word> words, ArrayRef<Instruction> instructions) {
+/// Debian 12's validator refuses two things that OpenCL allows: a printf whose format points to an
+/// array, and a clock with the scope of a work-group. The reader checks their operands itself.
+bool is_misjudged(const Instruction& instruction) {
+  return instruction.opcode == spv::OpReadClockKHR ||
+         (instruction.opcode == spv::OpExtInst && instruction[1] == OpenCLLIB::Printf);
+}
+
+/// It also takes a module that reads clocks for a shader, whose control flow must be structured.
+bool declares_clocks(const Instruction& instruction) {
+  return instruction.opcode == spv::OpCapability && instruction[0] == spv::CapabilityShaderClockKHR;
+}
+
+std::vector<Word> as_shown_to_validator(ArrayRef<Word> words, ArrayRef<Instruction> instructions) {
   std::vector<Word> shown(words.begin(), words.begin() + header_words);
   for (const Instruction& instruction : instructions) {
-    if (instruction.opcode == spv::OpExtInst && instruction[1] == OpenCLLIB::Printf) {
+    if (is_misjudged(instruction)) {
       shown.insert(shown.end(),
                    {3 << spv::WordCountShift | spv::OpUndef, instruction.type, instruction.result});
-    } else {
+    } else if (!declares_clocks(instruction)) {
       append_range(shown, instruction.words);
     }
   }
@@ -46,7 +56,9 @@ void validate(ArrayRef<Word> words, ArrayRef<Instruction> instructions) {
       [&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
         if (level <= SPV_MSG_ERROR && complaint.empty()) complaint = message;
       });
-  if (!tools.Validate(without_printf(words, instructions))) reject(StringRef(complaint).rtrim());
+  if (!tools.Validate(as_shown_to_validator(words, instructions))) {
+    reject(StringRef(complaint).rtrim());
+  }
 }
 
 }  // namespace weft::spirv

@@ -7,6 +7,7 @@
 #include "compiler/ir/dump.hpp"
 #include "compiler/ir/source_lines.hpp"
 #include "compiler/lower/lower_kernel.hpp"
+#include "compiler/lower/lower_printf.hpp"
 #include "compiler/sanitize/add_checks.hpp"
 #include "compiler/targets/cpu/compile.hpp"
 #include "compiler/targets/nvptx/compile.hpp"

@@ -5,11 +5,13 @@
 #include <llvm/Support/ErrorHandling.h>
 #include <poll.h>
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <climits>
 #include <csignal>
 #include <cstdlib>
 #include <new>
@@ -19,6 +21,7 @@
 #include "contract/messages.hpp"
 #include "contract/wire.hpp"
 #include "support/files.hpp"
+#include "support/settings.hpp"
 
 namespace weft {
 namespace {
@@ -69,6 +72,26 @@ void report_exhausted_stack() {
   sigaction(SIGSEGV, &action, nullptr);
 }
 
+time_t allowed_seconds() {
+  return static_cast<time_t>(
+      std::min<std::uint64_t>(number_setting(Setting::compile_seconds).value_or(0), INT_MAX));
+}
+
+/// Zero stops the timer.
+void set_timer(time_t processor_seconds) {
+  const itimerval timer{.it_value = {.tv_sec = processor_seconds}};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+void report_exhausted_time() {
+  static const std::string reply =
+      last_reply("compiling took more than the limit of " + std::to_string(allowed_seconds()) +
+                 " s of processor time; " + variable_of(Setting::compile_seconds) + " sets it");
+  struct sigaction action{};
+  action.sa_handler = [](int) { send_and_exit(reply); };
+  sigaction(SIGPROF, &action, nullptr);
+}
+
 /// PR_SET_PDEATHSIG would not do: it fires when the thread that started us ends.
 void exit_with_the_host() {
   std::thread([] {
@@ -96,8 +119,12 @@ void install_safeguards() {
 
   report_exhausted_memory();
   report_exhausted_stack();
+  report_exhausted_time();
   exit_with_the_host();
 }
+
+TimeLimit::TimeLimit() { set_timer(allowed_seconds()); }
+TimeLimit::~TimeLimit() { set_timer(0); }
 
 void give_up(std::string error) { send_and_exit(last_reply(std::move(error))); }
 

@@ -11,6 +11,16 @@ void allow_deep_recursion();
 /// From here on, the process tells the library why it fails, and exits when the library goes.
 void install_safeguards();
 
+/// Ends the process, with the reason, if this lives for more processor time than
+/// WEFT_COMPILE_SECONDS allows. Waiting for a busy machine does not count.
+class TimeLimit {
+ public:
+  TimeLimit();
+  ~TimeLimit();
+  TimeLimit(const TimeLimit&) = delete;
+  TimeLimit& operator=(const TimeLimit&) = delete;
+};
+
 /// Sends the last reply, which holds `error`.
 [[noreturn]] void give_up(std::string error);
 

@@ -51,6 +51,7 @@ Reply answer(std::string_view message) {
   if (chdir(request->working_directory.c_str()) != 0 && chdir("/") != 0) {
     return {.error = "the compiler has no working directory"};
   }
+  const TimeLimit limit;
   return request->build ? Reply{.build = build_program(*request->build)} : answer(*request->kernel);
 }
 

@@ -25,7 +25,7 @@ kernel void k(global int* io) {
   // ABSENT: undefined function 'absent', called by 'k'
   *io = absent(*io);
 #elif CASE == 3
-  // LARGE: kernel 'k' has more than the limit of 2000000 instructions
+  // LARGE: kernel 'k' has more than the limit of 4000000 instructions
   *io = f6(*io);
 #elif CASE == 4
   // PRIVATE: kernel 'k' needs more than the limit of 16 MiB of private memory

@@ -8,7 +8,6 @@
 BUILTIN T exp2(T x);
 BUILTIN T log(T x);
 BUILTIN T log2(T x);
-BUILTIN T log10(T x);
 BUILTIN T rsqrt(T x);
 
 // sin(x - n pi), negated if the integer in the low bits of `rounded` is odd.
@@ -43,17 +42,17 @@ BUILTIN T native_rsqrt(T x) { return rsqrt(x); }
 
 // The half_ functions have a limit of 8192 ulps, which a native_ function on another target need
 // not meet.
-#define SAME_AS_FULL(name)   \
-  BUILTIN T name(T x); \
+#define SAME_AS_FULL(name) \
+  BUILTIN T name(T x);       \
   BUILTIN T half_##name(T x) { return name(x); }
 
 // clang-format off
 SAME_AS_FULL(sin) SAME_AS_FULL(cos) SAME_AS_FULL(tan)
 SAME_AS_FULL(exp) SAME_AS_FULL(exp2) SAME_AS_FULL(exp10)
 SAME_AS_FULL(log) SAME_AS_FULL(log2) SAME_AS_FULL(log10) SAME_AS_FULL(rsqrt)
+// clang-format on
 
 BUILTIN T half_powr(T x, T y) { return native_powr(x, y); }
-// clang-format on
 BUILTIN T half_divide(T x, T y) { return x / y; }
 BUILTIN T half_recip(T x) { return 1 / x; }
 BUILTIN T half_sqrt(T x) { return sqrt(x); }

@@ -147,13 +147,11 @@ void hide_operand(IntrinsicInst& call) {
 }  // namespace
 
 void approximate(Function& function) {
-  const auto* exact = mdconst::extract_or_null<ConstantInt>(
-      function.getParent()->getModuleFlag("weft.correctly-rounded"));
-  if (exact && !exact->isZero()) return make_roots_exact(function);
+  if (has_option(*function.getParent(), "weft.correctly-rounded"))
+    return make_roots_exact(function);
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (!may_be_approximate(instruction)) continue;
-    instruction.replaceAllUsesWith(approximation_of(instruction));
-    instruction.eraseFromParent();
+    replace_and_erase(instruction, approximation_of(instruction));
   }
 }
 

@@ -15,7 +15,7 @@ using namespace llvm;
 constexpr StringLiteral signs_of_threads[] = {"%",   "sync", "shfl", "vote", "activemask",
                                               "bar", ".cc",  "addc", "subc", "madc"};
 
-/// Undoes accept_ptx_constraints, which wrote "=rf" for "=f".
+/// Undoes PtxConstraints, which wrote "=rf" for "=f".
 void restore_constraints(CallInst& call) {
   const auto& old = *cast<InlineAsm>(call.getCalledOperand());
   SmallVector<std::string> constraints;

@@ -1,9 +1,6 @@
 #include "compiler/targets/nvptx/optimize.hpp"
 
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -13,26 +10,14 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
 #include <llvm/Transforms/Scalar/LoopPassManager.h>
-#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/targets/nvptx/addresses.hpp"
+#include "compiler/targets/nvptx/unrolling.hpp"
 
 namespace weft::nvptx {
 namespace {
 
 using namespace llvm;
-
-/// Registers are plentiful and private memory is slow, so a loop that indexes a private array is
-/// unrolled up to this many instructions. From the 80-word schedule of SHA-1.
-constexpr std::uint64_t private_loop_budget = 8000;
-
-/// Any other loop of known length is unrolled up to this many instructions, and rounds. From the
-/// benchmarks matmul_naive and nbody.
-constexpr std::uint64_t short_loop_budget = 800;
-constexpr unsigned max_rounds = 8;
-
-/// A larger array would not fit in a thread's 255 registers.
-constexpr std::uint64_t largest_promoted_array = 1024;
 
 // No pipeline here reassociates floats, threads jumps or unswitches loops. The last two turn
 // nested branches into tangles, in which a warp's lanes come together later.
@@ -62,62 +47,6 @@ void simplify_counters(Function& kernel, PassRunner& passes) {
   FunctionPassManager pipeline;
   pipeline.addPass(createFunctionToLoopPassAdaptor(IndVarSimplifyPass(/*WidenIndVars=*/false)));
   passes.run(kernel, pipeline);
-}
-
-bool indexes_private_array(const Instruction& instruction, const Loop& loop) {
-  const Value* address = getLoadStorePointerOperand(&instruction);
-  if (!address || loop.isLoopInvariant(address)) return false;
-  const auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(address));
-  const auto bytes = array ? array->getAllocationSize(array->getDataLayout()) : std::nullopt;
-  return bytes && *bytes <= largest_promoted_array;
-}
-
-std::uint64_t size_of(const Loop& loop) {
-  std::uint64_t size = 0;
-  for (const BasicBlock* block : loop.blocks()) size += block->size();
-  return size;
-}
-
-/// The instructions that are left of `loop` once it and its inner loops are unrolled, or nothing
-/// if that cannot be done.
-std::optional<std::uint64_t> unrolled_size(const Loop& loop, ScalarEvolution& evolution) {
-  const std::uint64_t trips = evolution.getSmallConstantTripCount(&loop);
-  if (trips == 0) return std::nullopt;
-  std::uint64_t size = size_of(loop);
-  for (const Loop* inner : loop) size += unrolled_size(*inner, evolution).value_or(0);
-  return size * trips;
-}
-
-void request_unrolling(Function& kernel, FunctionAnalysisManager& analyses) {
-  auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(kernel);
-  for (Loop* loop : analyses.getResult<LoopAnalysis>(kernel).getLoopsInPreorder()) {
-    const bool pays = any_of(loop->blocks(), [&](const BasicBlock* block) {
-      return any_of(*block, [&](const Instruction& i) { return indexes_private_array(i, *loop); });
-    });
-    if (pays && hasUnrollTransformation(loop) == TM_Unspecified &&
-        unrolled_size(*loop, evolution).value_or(UINT64_MAX) <= private_loop_budget) {
-      addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
-    }
-  }
-}
-
-/// Several rounds of a short loop have their loads in flight together, and merged where they touch.
-void request_partial_unrolling(Function& kernel, FunctionAnalysisManager& analyses) {
-  auto& evolution = analyses.getResult<ScalarEvolutionAnalysis>(kernel);
-  for (Loop* loop : analyses.getResult<LoopAnalysis>(kernel).getLoopsInPreorder()) {
-    const unsigned trips = evolution.getSmallConstantTripCount(loop);
-    if (!loop->isInnermost() || trips == 0 || hasUnrollTransformation(loop) != TM_Unspecified) {
-      continue;
-    }
-    const std::uint64_t size = size_of(*loop);
-    if (size * trips <= short_loop_budget) {
-      addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
-    } else if (const unsigned rounds =
-                   std::min<std::uint64_t>(bit_floor(short_loop_budget / size), max_rounds);
-               rounds > 1) {
-      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", rounds);
-    }
-  }
 }
 
 /// Keeps the first error of the back end, such as inline PTX with an unknown constraint.
@@ -161,6 +90,7 @@ Expected<std::unique_ptr<TargetMachine>> create_machine(const weft::Target& targ
 void simplify(Function& kernel, PassRunner& passes) {
   passes.run(kernel, first_clean_up);
   simplify_counters(kernel, passes);
+  drop_excessive_pragmas(kernel, passes.analyses());
   request_unrolling(kernel, passes.analyses());
   passes.run(kernel, full_unrolling);
 }
@@ -168,6 +98,7 @@ void simplify(Function& kernel, PassRunner& passes) {
 void optimize(Function& kernel, const LaunchFacts& facts, PassRunner& passes) {
   passes.run(kernel, thread_clean_up);
   simplify_counters(kernel, passes);
+  drop_excessive_pragmas(kernel, passes.analyses());
   request_partial_unrolling(kernel, passes.analyses());
   passes.run(kernel, partial_unrolling);
   share_addresses(kernel, facts, passes.analyses());

@@ -10,7 +10,8 @@
 
 namespace weft::nvptx {
 
-/// Requires: the back end has run, which is where accesses merge into wide ones.
+/// Requires: `kernel` is the optimised code of one thread. The back end may yet merge more
+/// accesses.
 void add_remarks(const llvm::Function& kernel, const Plan& plan, std::vector<Remark>& remarks);
 
 }  // namespace weft::nvptx
