@@ -1,5 +1,6 @@
 // Optional features that Weft lacks. Each call fails with the code that the spec gives for that.
 #include "api/guard.hpp"
+#include "api/selection.hpp"
 #include "runtime/program.hpp"
 
 using namespace weft;
@@ -16,9 +17,9 @@ cl_int clGetPipeInfo(cl_mem pipe, cl_pipe_info, size_t, void*, size_t*) {
   return guard(pipe, [] { fail(CL_INVALID_MEM_OBJECT, "the memory object is not a pipe"); });
 }
 
-cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id, cl_command_queue) {
+cl_int clSetDefaultDeviceCommandQueue(cl_context context, cl_device_id device, cl_command_queue) {
   return guard(context, [&] {
-    unwrap(context);
+    device_in(unwrap(context), device);
     fail(CL_INVALID_OPERATION, "queues on a device are not supported");
   });
 }

@@ -112,9 +112,10 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from_handle, cl_me
     Memory& to = enqueue.buffer(to_handle);
     const Block read = rectangle(from_origin, region, from_row_pitch, from_slice_pitch);
     const Block written = rectangle(to_origin, region, to_row_pitch, to_slice_pitch);
-    require(&from != &to || read.row_pitch == written.row_pitch ||
-                read.slice_pitch == written.slice_pitch,
-            CL_INVALID_VALUE, "within one buffer, the row pitches or the slice pitches must agree");
+    require(&from != &to ||
+                (read.row_pitch == written.row_pitch && read.slice_pitch == written.slice_pitch),
+            CL_INVALID_VALUE,
+            "within one buffer, the row pitches and the slice pitches must agree");
     enqueue.submit(CL_COMMAND_COPY_BUFFER_RECT,
                    copy_between(enqueue.queue(), to, written, from, read));
   });

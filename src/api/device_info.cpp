@@ -6,6 +6,7 @@
 #include "api/guard.hpp"
 #include "api/identity.hpp"
 #include "api/nvidia_queries.hpp"
+#include "api/partition.hpp"
 #include "api/query.hpp"
 #include "runtime/image_layout.hpp"
 #include "runtime/platform.hpp"
@@ -86,7 +87,7 @@ constexpr Query<Traits> execution_queries[] = {
     row<cl_command_queue_properties,
         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE>(
         CL_DEVICE_QUEUE_ON_HOST_PROPERTIES),
-    row<size_t, 1>(CL_DEVICE_PROFILING_TIMER_RESOLUTION),
+    row<size_t, &Traits::timer_resolution>(CL_DEVICE_PROFILING_TIMER_RESOLUTION),
     row<cl_bool, CL_TRUE>(CL_DEVICE_PREFERRED_INTEROP_USER_SYNC),
 };
 
@@ -286,11 +287,16 @@ constexpr cl_device_fp_config float_config = CL_FP_DENORM | CL_FP_INF_NAN | CL_F
                                              CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO |
                                              CL_FP_ROUND_TO_INF;
 
+/// For double the spec demands CL_FP_FMA, however it is done. For float it says that fma is fast.
+cl_device_fp_config single_config(const Traits& traits) {
+  const cl_device_fp_config config = float_config | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  return traits.has_fused_multiply_add ? config : config & ~CL_FP_FMA;
+}
+
 constexpr Query<Traits> arithmetic_queries[] = {
     row<cl_device_fp_config, CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST>(
         CL_DEVICE_HALF_FP_CONFIG),
-    row<cl_device_fp_config, float_config | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT>(
-        CL_DEVICE_SINGLE_FP_CONFIG),
+    row<cl_device_fp_config, single_config>(CL_DEVICE_SINGLE_FP_CONFIG),
     row<cl_device_fp_config, float_config>(CL_DEVICE_DOUBLE_FP_CONFIG),
     // Work-items fill the lanes, so scalar code is the best to write. Programs such as hashcat
     // choose their vector width by the native one, so that says the same.
@@ -323,7 +329,6 @@ constexpr Query<Traits> absent_feature_queries[] = {
     row<cl_uint, 0>(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE),
     row<cl_uint, 0>(CL_DEVICE_MAX_ON_DEVICE_QUEUES),
     row<cl_uint, 0>(CL_DEVICE_MAX_ON_DEVICE_EVENTS),
-    row<cl_device_affinity_domain, 0>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN),
 };
 
 bool try_nvidia_queries(const Traits& traits, cl_device_info name, const Reply& reply) {
@@ -334,23 +339,12 @@ bool try_nvidia_queries(const Traits& traits, cl_device_info name, const Reply& 
 
 // The device as an object.
 
-cl_uint max_sub_devices(const LogicalDevice& device) {
-  const Traits& traits = device.traits();
-  return traits.is_host && traits.compute_units > 1 ? traits.compute_units : 0;
-}
-
-std::vector<cl_device_partition_property> partition_schemes(const LogicalDevice& device) {
-  if (max_sub_devices(device) == 0) {
-    return {0};
-  }
-  return {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
-}
-
 constexpr Query<LogicalDevice> object_queries[] = {
     row<cl_uint, &LogicalDevice::api_references>(CL_DEVICE_REFERENCE_COUNT),
     row<cl_device_id, &LogicalDevice::parent>(CL_DEVICE_PARENT_DEVICE),
     row<cl_uint, max_sub_devices>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES),
     row<cl_device_partition_property[], partition_schemes>(CL_DEVICE_PARTITION_PROPERTIES),
+    row<cl_device_affinity_domain, affinity_domains>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN),
     row<cl_device_partition_property[], &LogicalDevice::partition_type>(CL_DEVICE_PARTITION_TYPE),
     row<cl_bitfield, &LogicalDevice::svm_capabilities>(CL_DEVICE_SVM_CAPABILITIES),
 };

@@ -1,5 +1,6 @@
 // Making images, and their queries.
-#include <algorithm>
+#include <optional>
+#include <string>
 
 #include "api/guard.hpp"
 #include "api/memory_flags.hpp"
@@ -70,6 +71,11 @@ ImageLayout described_layout(const cl_image_format* format, const cl_image_desc*
   return layout;
 }
 
+ImagePitches given_pitches(const cl_image_desc& description, const ImageLayout& described) {
+  return {description.image_row_pitch != 0 ? description.image_row_pitch : described.row_bytes(),
+          described.reported_slice_pitch()};
+}
+
 void require_supported(const ImageLayout& layout, cl_mem_flags flags) {
   require(is_supported(layout.format, layout.type, flags), CL_IMAGE_FORMAT_NOT_SUPPORTED,
           "the format is not supported for this type of image and these flags");
@@ -78,6 +84,8 @@ void require_supported(const ImageLayout& layout, cl_mem_flags flags) {
 Ref<Memory> image_with_storage(Context& context, MemoryOptions options, void* host_pointer) {
   const ImageLayout given = *options.image;
   ImageLayout& layout = *options.image;
+  check_shared_host_pointer(context, options.flags, host_pointer, given.spanned_bytes(),
+                            CL_INVALID_IMAGE_SIZE);
   const bool uses_host = (options.flags & CL_MEM_USE_HOST_PTR) != 0;
   if (!uses_host) {
     const std::uint32_t alignment = layout.height() == 0 ? 1 : context.image_pitch_alignment();
@@ -86,7 +94,7 @@ Ref<Memory> image_with_storage(Context& context, MemoryOptions options, void* ho
   }
   const Place to{.row_pitch = layout.row_pitch, .slice_pitch = layout.slice_pitch};
   const std::uint64_t size = layout.slice_pitch * layout.texels[2];
-  require(given.row_bytes() * given.texels[1] * given.texels[2] <= context.max_allocation_bytes(),
+  require(volume(given.extent()) <= context.max_allocation_bytes(),
           CL_MEM_OBJECT_ALLOCATION_FAILURE, "the image is larger than the largest allocation");
 
   Ref image = make<Memory>(context, size, uses_host ? host_pointer : nullptr, std::move(options));
@@ -111,6 +119,7 @@ Ref<Memory> image_viewing(Memory& parent, MemoryOptions options) {
             CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "only the channel order may differ");
     layout.row_pitch = original.row_pitch;
     layout.slice_pitch = original.slice_pitch;
+    options.pitches = parent.given_pitches();
     return make<Memory>(parent, 0, parent.size(), std::move(options));
   }
 
@@ -126,6 +135,7 @@ cl_mem create_image(Context& context, const cl_mem_properties* properties, cl_me
                     void* host_pointer) {
   MemoryOptions options{.properties = checked_memory_properties(properties),
                         .image = described_layout(format, description)};
+  options.pitches = given_pitches(*description, *options.image);
   if (description->mem_object != nullptr) {
     Memory& parent = unwrap(description->mem_object, CL_INVALID_IMAGE_DESCRIPTOR);
     require_same_context(parent, context);
@@ -138,7 +148,9 @@ cl_mem create_image(Context& context, const cl_mem_properties* properties, cl_me
   options.flags = checked_flags(flags, host_pointer);
   require(description->image_type != CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_INVALID_IMAGE_DESCRIPTOR,
           "this type of image needs a buffer");
-  require(host_pointer != nullptr || description->image_row_pitch == 0, CL_INVALID_IMAGE_DESCRIPTOR,
+  const bool has_pitch = description->image_row_pitch != 0 ||
+                         (options.pitches.slice != 0 && description->image_slice_pitch != 0);
+  require(host_pointer != nullptr || !has_pitch, CL_INVALID_IMAGE_DESCRIPTOR,
           "a pitch is given without a host pointer");
   require_supported(*options.image, options.flags);
   return publish<cl_mem>(image_with_storage(context, std::move(options), host_pointer));
@@ -147,6 +159,8 @@ cl_mem create_image(Context& context, const cl_mem_properties* properties, cl_me
 /// The calls of OpenCL 1.1 have another code for a bad size or pitch.
 cl_mem create_old_image(Context& context, cl_mem_flags flags, const cl_image_format* format,
                         const cl_image_desc& description, void* host_pointer) {
+  require(description.image_type != CL_MEM_OBJECT_IMAGE3D || description.image_depth > 1,
+          CL_INVALID_IMAGE_SIZE, "clCreateImage3D needs a depth of at least 2");
   try {
     return create_image(context, nullptr, flags, format, &description, host_pointer);
   } catch (const Error& error) {
@@ -158,8 +172,6 @@ cl_mem create_old_image(Context& context, cl_mem_flags flags, const cl_image_for
 constexpr Query<ImageLayout> layout_queries[] = {
     row<cl_image_format, &ImageLayout::format>(CL_IMAGE_FORMAT),
     row<size_t, &ImageLayout::texel_bytes>(CL_IMAGE_ELEMENT_SIZE),
-    row<size_t, &ImageLayout::row_pitch>(CL_IMAGE_ROW_PITCH),
-    row<size_t, &ImageLayout::reported_slice_pitch>(CL_IMAGE_SLICE_PITCH),
     row<size_t, &ImageLayout::width>(CL_IMAGE_WIDTH),
     row<size_t, &ImageLayout::height>(CL_IMAGE_HEIGHT),
     row<size_t, &ImageLayout::depth>(CL_IMAGE_DEPTH),
@@ -168,7 +180,12 @@ constexpr Query<ImageLayout> layout_queries[] = {
     row<cl_uint, 0>(CL_IMAGE_NUM_SAMPLES),
 };
 
-constexpr Query<Memory> image_queries[] = {row<cl_mem, &Memory::parent>(CL_IMAGE_BUFFER)};
+constexpr Query<Memory> image_queries[] = {
+    row<size_t, [](const Memory& image) { return image.given_pitches().row; }>(CL_IMAGE_ROW_PITCH),
+    row<size_t, [](const Memory& image) { return image.given_pitches().slice; }>(
+        CL_IMAGE_SLICE_PITCH),
+    row<cl_mem, &Memory::parent>(CL_IMAGE_BUFFER),
+};
 
 }  // namespace
 }  // namespace weft

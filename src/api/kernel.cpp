@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
+#include <string_view>
 
 #include "api/guard.hpp"
 #include "runtime/sampler.hpp"
@@ -17,6 +18,32 @@ const Argument& argument_of(const Kernel& kernel, cl_uint index) {
     fail(CL_INVALID_ARG_INDEX, signature.name + " has no argument " + std::to_string(index));
   }
   return signature.arguments[index];
+}
+
+struct ImageParameter {
+  std::string_view type_name;
+  cl_mem_object_type type;
+  bool is_depth = false;
+};
+
+constexpr ImageParameter image_parameters[] = {
+    {"image1d_t", CL_MEM_OBJECT_IMAGE1D},
+    {"image1d_array_t", CL_MEM_OBJECT_IMAGE1D_ARRAY},
+    {"image1d_buffer_t", CL_MEM_OBJECT_IMAGE1D_BUFFER},
+    {"image2d_t", CL_MEM_OBJECT_IMAGE2D},
+    {"image2d_array_t", CL_MEM_OBJECT_IMAGE2D_ARRAY},
+    {"image2d_depth_t", CL_MEM_OBJECT_IMAGE2D, true},
+    {"image2d_array_depth_t", CL_MEM_OBJECT_IMAGE2D_ARRAY, true},
+    {"image3d_t", CL_MEM_OBJECT_IMAGE3D},
+};
+
+/// A type that goes by a typedef's name takes any image.
+bool suits(const ImageLayout& image, const Argument& argument) {
+  const ImageParameter* const parameter =
+      std::ranges::find(image_parameters, argument.type_name, &ImageParameter::type_name);
+  return parameter == std::end(image_parameters) ||
+         (image.type == parameter->type &&
+          (!parameter->is_depth || image.format.image_channel_order == CL_DEPTH));
 }
 
 /// One call of clSetKernelArg.
@@ -42,9 +69,7 @@ class Assignment {
 
  private:
   [[noreturn]] void refuse(cl_int code, const std::string& fault) const {
-    const std::string name = argument_.name.empty() ? "" : " (" + argument_.name + ")";
-    fail(code, "argument " + std::to_string(index_) + name + " of " + kernel_.signature().name +
-                   " " + fault);
+    kernel_.refuse_argument(index_, code, fault);
   }
 
   void require_size(std::size_t expected) const {
@@ -65,12 +90,13 @@ class Assignment {
     return handle;
   }
 
-  const Memory& memory_of(cl_mem handle) const {
-    const Memory& memory = unwrap(handle);
-    if (&memory.context() != &kernel_.context()) {
-      refuse(CL_INVALID_MEM_OBJECT, "was given a memory object of another context");
+  template <class Raw>
+  const Named<Raw>::Type& object_of(Raw handle) const {
+    const auto& object = unwrap(handle);
+    if (object.owner() != kernel_.owner()) {
+      refuse(CL_INVALID_CONTEXT, "was given an object of another context");
     }
-    return memory;
+    return object;
   }
 
   void set_value() const {
@@ -82,8 +108,9 @@ class Assignment {
   }
 
   void set_buffer() const {
-    const auto handle = read_handle<cl_mem>();
-    const Memory* const buffer = handle != nullptr ? &memory_of(handle) : nullptr;
+    const bool is_left_out = value_ == nullptr && size_ == 0;
+    const cl_mem handle = is_left_out ? nullptr : read_handle<cl_mem>();
+    const Memory* const buffer = handle != nullptr ? &object_of(handle) : nullptr;
     if (buffer != nullptr && buffer->is_image()) {
       refuse(CL_INVALID_MEM_OBJECT, "takes a buffer, not an image");
     }
@@ -98,9 +125,12 @@ class Assignment {
   }
 
   void set_image() const {
-    const Memory& image = memory_of(read_handle<cl_mem>());
+    const Memory& image = object_of(read_handle<cl_mem>());
     if (!image.is_image()) {
       refuse(CL_INVALID_MEM_OBJECT, "takes an image, not a buffer");
+    }
+    if (!suits(image.image(), argument_)) {
+      refuse(CL_INVALID_MEM_OBJECT, "takes an " + argument_.type_name + ", which the image is not");
     }
     const cl_kernel_arg_access_qualifier access = argument_.access_qualifier;
     if ((access == CL_KERNEL_ARG_ACCESS_READ_ONLY && (image.flags() & CL_MEM_WRITE_ONLY) != 0) ||
@@ -111,7 +141,7 @@ class Assignment {
   }
 
   void set_sampler() const {
-    const std::uint32_t bits = unwrap(read_handle<cl_sampler>()).state().encoded();
+    const std::uint32_t bits = object_of(read_handle<cl_sampler>()).state().encoded();
     kernel_.set_bytes(index_, &bits);
   }
 
@@ -122,11 +152,11 @@ class Assignment {
   const void* value_;
 };
 
-void set_pointer(Kernel& kernel, cl_uint index, const void* pointer) {
+void set_pointer(Kernel& kernel, cl_uint index, const void* pointer, bool is_svm) {
   const ArgumentKind kind = argument_of(kernel, index).kind;
   require(kind == ArgumentKind::global || kind == ArgumentKind::constant, CL_INVALID_ARG_VALUE,
           "the argument is not a pointer to global or constant memory");
-  kernel.set_pointer(index, pointer);
+  kernel.set_pointer(index, pointer, is_svm);
 }
 
 bool read_flag(size_t size, const void* value) {
@@ -199,11 +229,11 @@ cl_int clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void* 
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel handle, cl_uint index, const void* pointer) {
-  return guard(handle, [&] { set_pointer(unwrap(handle), index, pointer); });
+  return guard(handle, [&] { set_pointer(unwrap(handle), index, pointer, /*is_svm=*/true); });
 }
 
 cl_int clSetKernelArgMemPointerINTEL(cl_kernel handle, cl_uint index, const void* pointer) {
-  return guard(handle, [&] { set_pointer(unwrap(handle), index, pointer); });
+  return guard(handle, [&] { set_pointer(unwrap(handle), index, pointer, /*is_svm=*/false); });
 }
 
 cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info name, size_t size,

@@ -89,6 +89,7 @@ void launch(const Enqueue& enqueue, cl_command_type type, const Kernel& kernel, 
             const size_t* local_size) {
   const KernelInstance& instance = instance_on(enqueue.queue(), kernel);
   if (is_empty(range)) {
+    kernel.require_arguments();
     enqueue.submit(type, nullptr);
     return;
   }
@@ -101,12 +102,15 @@ struct NativeArguments {
   std::vector<std::byte> bytes;
   std::vector<MemoryUse> uses;
 
-  void bind(Memory& buffer, std::size_t offset) {
+  /// A null buffer becomes a null pointer.
+  void bind(Memory* buffer, std::size_t offset) {
     require(bytes.size() >= sizeof(void*) && offset <= bytes.size() - sizeof(void*),
             CL_INVALID_VALUE, "a buffer's location is outside the arguments");
-    const std::uint64_t address = buffer.place(host_space).address;
+    const std::uint64_t address = buffer != nullptr ? buffer->place(host_space).address : 0;
     std::memcpy(bytes.data() + offset, &address, sizeof address);
-    uses.push_back({buffer, buffer.in_storage(), Access::write});
+    if (buffer != nullptr) {
+      uses.push_back({buffer, buffer->in_storage(), Access::write});
+    }
   }
 };
 
@@ -141,7 +145,9 @@ cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue_handle, cl_kerne
                                          const size_t* global_size, size_t* local_size) {
   return guard(queue_handle, [&] {
     const Queue& queue = unwrap(queue_handle);
-    const KernelInstance& instance = instance_on(queue, unwrap(handle));
+    const Kernel& kernel = unwrap(handle);
+    const KernelInstance& instance = instance_on(queue, kernel);
+    kernel.require_arguments();
     const LaunchBlock range = global_range(dimensions, offset, global_size);
     require(!is_empty(range), CL_INVALID_GLOBAL_WORK_SIZE, "the range is empty");
     require(local_size != nullptr, CL_INVALID_VALUE, "there is no room for an answer");
@@ -166,7 +172,7 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, void (*function)(void*), vo
     const auto* const first = static_cast<const std::byte*>(block);
     NativeArguments arguments{.bytes = {first, first + size}};
     for (cl_uint index = 0; index < buffer_count; ++index) {
-      arguments.bind(enqueue.buffer(buffers[index]),
+      arguments.bind(buffers[index] != nullptr ? &enqueue.buffer(buffers[index]) : nullptr,
                      address_of(locations[index]) - address_of(block));
     }
     auto call = [function, bytes = std::move(arguments.bytes)]() mutable {

@@ -21,7 +21,7 @@ void* map(const Enqueue& enqueue, cl_command_type type, Memory& memory, const Bl
   }
 
   const ByteRange bytes = block.spanned();
-  const bool has_gaps = bytes.size() != block.extent[0] * block.extent[1] * block.extent[2];
+  const bool has_gaps = bytes.size() != volume(block.extent);
   const bool discards = flags == CL_MAP_WRITE_INVALIDATE_REGION && !has_gaps;
   void* const pointer = pointer_to(memory.place(host_space).address + bytes.begin);
   const MemoryUse use{memory, memory.in_storage(bytes),

@@ -20,11 +20,9 @@ cl_mem create_buffer(Context& context, const cl_mem_properties* properties, cl_m
                                      " bytes, not " + std::to_string(size));
   }
 
+  check_shared_host_pointer(context, flags, host_pointer, size, CL_INVALID_BUFFER_SIZE);
+
   void* const used = (flags & CL_MEM_USE_HOST_PTR) != 0 ? host_pointer : nullptr;
-  if (const auto block = used != nullptr ? context.shared_memory().find(used) : nullptr) {
-    require(block->holds(address_of(used), size), CL_INVALID_BUFFER_SIZE,
-            "the buffer is larger than the shared memory that it is to use");
-  }
   const Ref buffer = make<Memory>(context, size, used, std::move(options));
   if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
     buffer->storage().initialize({}, {.address = address_of(host_pointer)}, {size, 1, 1});
@@ -33,8 +31,8 @@ cl_mem create_buffer(Context& context, const cl_mem_properties* properties, cl_m
 }
 
 bool uses_svm(const Memory& memory) {
-  return memory.host_memory() != nullptr &&
-         memory.context().shared_memory().find(memory.host_memory()) != nullptr;
+  const auto block = memory.context().shared_memory().find(memory.host_memory());
+  return !memory.is_image() && block && block->is_svm;
 }
 
 constexpr Query<Memory> memory_queries[] = {

@@ -37,6 +37,17 @@ cl_mem_flags checked_flags(cl_mem_flags flags, const void* host_pointer) {
   return flags == 0 ? CL_MEM_READ_WRITE : flags;
 }
 
+void check_shared_host_pointer(Context& context, cl_mem_flags flags, const void* host_pointer,
+                               std::uint64_t size, cl_int too_large) {
+  const auto block = host_pointer != nullptr ? context.shared_memory().find(host_pointer) : nullptr;
+  if (block) {
+    require(block->holds(address_of(host_pointer), size), too_large,
+            "the memory object is larger than the shared memory at its host pointer");
+    require((flags & CL_MEM_COPY_HOST_PTR) == 0 || !block->is_on_gpu(), CL_INVALID_HOST_PTR,
+            "the host pointer points to a GPU's memory");
+  }
+}
+
 cl_mem_flags inherited_flags(cl_mem_flags flags, const Memory& parent) {
   check_access_flags(flags);
   require((flags & placement) == 0, CL_INVALID_VALUE, "flags of host pointers are inherited");

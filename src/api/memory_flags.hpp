@@ -1,6 +1,7 @@
 // The rules of the flags that describe memory, its maps and its migrations.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "contract/opencl.hpp"
@@ -10,6 +11,10 @@ namespace weft {
 
 /// Checks the flags of a memory object with storage of its own, and that `host_pointer` suits them.
 cl_mem_flags checked_flags(cl_mem_flags flags, const void* host_pointer);
+
+/// Checks the `size` bytes at a host pointer, if it points into one of the context's shared blocks.
+void check_shared_host_pointer(Context& context, cl_mem_flags flags, const void* host_pointer,
+                               std::uint64_t size, cl_int too_large);
 
 /// Checks the flags of a view of `parent`, and adds those that it inherits.
 cl_mem_flags inherited_flags(cl_mem_flags flags, const Memory& parent);

@@ -31,22 +31,12 @@ constexpr Query<Platform> platform_queries[] = {
     row<char[], [] { return "WEFT"; }>(CL_PLATFORM_ICD_SUFFIX_KHR),
 };
 
-}  // namespace
-
+/// Null means Weft too: the loader has already chosen us.
 Platform& unwrap_platform(cl_platform_id handle) {
   return handle == nullptr ? the_platform() : unwrap(handle);
 }
 
-std::vector<LogicalDevice*> devices_of_type(cl_device_type type) {
-  constexpr cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU |
-                                   CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR |
-                                   CL_DEVICE_TYPE_CUSTOM;
-  require((type & known) != 0, CL_INVALID_DEVICE_TYPE, "there is no such type of device");
-  std::vector<LogicalDevice*> devices = the_platform().devices(type);
-  require(!devices.empty(), CL_DEVICE_NOT_FOUND, "no device is of that type");
-  return devices;
-}
-
+}  // namespace
 }  // namespace weft
 
 using namespace weft;

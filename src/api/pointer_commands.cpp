@@ -1,10 +1,27 @@
-// Checks copies and fills of memory held by pointer.
+// Checks allocations, copies and fills of memory held by pointer.
 #include "api/pointer_commands.hpp"
+
+#include <algorithm>
+#include <bit>
 
 #include "api/regions.hpp"
 #include "support/error.hpp"
 
 namespace weft {
+
+void* allocate_block(Context& context, SharedBlock block, cl_uint alignment) {
+  const auto fits = [&](const Ref<LogicalDevice>& device) {
+    return block.size <= device->traits().max_allocation_bytes;
+  };
+  require(block.size > 0 &&
+              (block.device ? fits(block.device) : std::ranges::all_of(context.devices(), fits)),
+          CL_INVALID_BUFFER_SIZE, "the size is zero, or more than a device's largest allocation");
+  require(alignment == 0 || std::has_single_bit(alignment), CL_INVALID_VALUE,
+          "the alignment is not a power of two");
+  Device& maker =
+      block.kind == MemoryKind::device ? block.device->device() : context.sharing_device();
+  return context.shared_memory().allocate(maker, std::move(block), alignment);
+}
 
 Endpoint checked_pointer(const Queue& queue, const void* pointer, std::size_t size) {
   require(pointer != nullptr, CL_INVALID_VALUE, "the pointer is null");

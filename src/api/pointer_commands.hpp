@@ -1,4 +1,4 @@
-// The work on memory held by pointer, which SVM and unified shared memory have in common.
+// What SVM and unified shared memory have in common: allocating, copying and filling.
 #pragma once
 
 #include <cstddef>
@@ -8,6 +8,9 @@
 #include "runtime/transfers.hpp"
 
 namespace weft {
+
+/// Completes `block` with memory, and returns its address.
+void* allocate_block(Context& context, SharedBlock block, cl_uint alignment);
 
 /// `size` bytes at `pointer`. If they start in a shared block, they must end in it.
 Endpoint checked_pointer(const Queue& queue, const void* pointer, std::size_t size);

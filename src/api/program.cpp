@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <string>
 
 #include "api/guard.hpp"
@@ -79,11 +80,15 @@ class Completion {
   cl_int invalid_options_;
 };
 
-std::vector<EmbeddedHeader> embedded_headers(cl_uint count, const cl_program* handles,
-                                             const char** names) {
+std::vector<EmbeddedHeader> embedded_headers(const Program& program, cl_uint count,
+                                             const cl_program* handles, const char** names) {
+  if (program.origin() == Origin::il) {
+    return {};  // The spec says that all three are ignored.
+  }
   require((count == 0) == (names == nullptr), CL_INVALID_VALUE, "each header needs a name");
   std::vector<EmbeddedHeader> headers;
   for (const Program* const header : unwrap_list(count, handles, CL_INVALID_VALUE)) {
+    require_same_context(*header, program.context());
     const char* const name = names[headers.size()];
     require(name != nullptr, CL_INVALID_VALUE, "a header's name is null");
     headers.push_back({name, std::string(header->source())});
@@ -249,7 +254,7 @@ cl_int clCompileProgram(cl_program handle, cl_uint count, const cl_device_id* ha
   return guard(handle, [&] {
     const Ref<Program> program = unwrap(handle);  // The callback may release it.
     const auto devices = listed_devices(*program, count, handles);
-    const auto headers = embedded_headers(header_count, header_handles, header_names);
+    const auto headers = embedded_headers(*program, header_count, header_handles, header_names);
     const Completion completion(notify, user_data, CL_COMPILE_PROGRAM_FAILURE,
                                 CL_INVALID_COMPILER_OPTIONS);
     require(program->origin() == Origin::source || program->origin() == Origin::il,
@@ -268,6 +273,9 @@ cl_program clLinkProgram(cl_context handle, cl_uint count, const cl_device_id* h
     const auto devices = listed_devices(context, count, handles);
     require(input_count > 0, CL_INVALID_VALUE, "no input is given");
     const auto inputs = unwrap_list(input_count, input_handles, CL_INVALID_VALUE);
+    for (const Program* const input : inputs) {
+      require_same_context(*input, context);
+    }
     const Completion completion(notify, user_data, CL_LINK_PROGRAM_FAILURE,
                                 CL_INVALID_LINKER_OPTIONS);
 

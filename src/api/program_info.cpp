@@ -1,6 +1,5 @@
 // The queries of programs and of their builds.
 #include <algorithm>
-#include <cstring>
 #include <string>
 
 #include "api/guard.hpp"
@@ -34,6 +33,18 @@ void send_binaries(const Program& program, const Reply& reply) {
   }
 }
 
+std::string source_without_nulls(const Program& program) {
+  std::string source(program.source());
+  std::erase(source, '\0');
+  return source;
+}
+
+/// Like the queries of kernels, those of constructors and destructors need an executable.
+cl_bool false_once_built(const Program& program) {
+  program.kernel_names();
+  return CL_FALSE;
+}
+
 void send_il(const Program& program, const Reply& reply) {
   reply.send_bytes(program.il().data(), program.il().size());
 }
@@ -54,14 +65,14 @@ constexpr Query<Program> program_queries[] = {
     row<cl_uint, [](const Program& program) { return program.devices().size(); }>(
         CL_PROGRAM_NUM_DEVICES),
     row<cl_device_id[], &Program::devices>(CL_PROGRAM_DEVICES),
-    row<char[], &Program::source>(CL_PROGRAM_SOURCE),
+    row<char[], source_without_nulls>(CL_PROGRAM_SOURCE),
     {CL_PROGRAM_IL, send_il},
     row<size_t[], binary_sizes>(CL_PROGRAM_BINARY_SIZES),
     {CL_PROGRAM_BINARIES, send_binaries},
     row<size_t, kernel_count>(CL_PROGRAM_NUM_KERNELS),
     row<char[], kernel_list>(CL_PROGRAM_KERNEL_NAMES),
-    row<cl_bool, CL_FALSE>(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT),
-    row<cl_bool, CL_FALSE>(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT),
+    row<cl_bool, false_once_built>(CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT),
+    row<cl_bool, false_once_built>(CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT),
 };
 
 cl_program_binary_type binary_type(const DeviceBuild& build) {

@@ -1,12 +1,11 @@
 // The entry points of command queues, and the commands that only order others.
 #include "runtime/queue.hpp"
 
-#include <algorithm>
-
 #include "api/enqueue.hpp"
 #include "api/guard.hpp"
 #include "api/properties.hpp"
 #include "api/query.hpp"
+#include "api/selection.hpp"
 #include "runtime/scheduler.hpp"
 
 namespace weft {
@@ -16,15 +15,6 @@ constexpr cl_command_queue_properties host_flags =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 constexpr cl_command_queue_properties device_flags =
     CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
-
-LogicalDevice& device_in(const Context& context, cl_device_id handle) {
-  LogicalDevice& device = unwrap(handle);
-  // Programs make queues for the parts of a device in a context of the whole.
-  const auto holds_it = [&](const Ref<LogicalDevice>& member) { return device.lies_in(*member); };
-  require(std::ranges::any_of(context.devices(), holds_it), CL_INVALID_DEVICE,
-          "the device is not in the context");
-  return device;
-}
 
 cl_uint refuse_size() { fail(CL_INVALID_COMMAND_QUEUE, "only a queue on a device has a size"); }
 
@@ -71,8 +61,10 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context handle, cl_device
                                                        CL_INVALID_VALUE);
     const cl_command_queue_properties flags = properties.find(CL_QUEUE_PROPERTIES).value_or(0);
     require((flags & ~(host_flags | device_flags)) == 0, CL_INVALID_VALUE, "a flag is unknown");
-    require((flags & CL_QUEUE_ON_DEVICE) == 0, CL_INVALID_QUEUE_PROPERTIES,
-            "queues on a device are not supported");
+    const bool is_on_device = (flags & CL_QUEUE_ON_DEVICE) != 0;
+    require(!is_on_device || (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
+            CL_INVALID_VALUE, "a queue on a device must be out of order");
+    require(!is_on_device, CL_INVALID_QUEUE_PROPERTIES, "queues on a device are not supported");
     require((flags & device_flags) == 0 && !properties.find(CL_QUEUE_SIZE), CL_INVALID_VALUE,
             "only a queue on a device has a size, or can be the default");
     return publish<cl_command_queue>(make<Queue>(context, device, flags, properties.words()));

@@ -9,6 +9,14 @@
 namespace weft {
 namespace {
 
+std::uint64_t multiply_add(std::uint64_t factor, std::uint64_t other, std::uint64_t addend = 0) {
+  std::uint64_t result = 0;
+  const bool overflows = __builtin_mul_overflow(factor, other, &result) ||
+                         __builtin_add_overflow(result, addend, &result);
+  require(!overflows, CL_INVALID_VALUE, "a size or an offset does not fit in 64 bits");
+  return result;
+}
+
 /// A block's rows, which ascend.
 class Rows {
  public:
@@ -46,14 +54,6 @@ void require_apart(const Memory& one, const Block& in_one, const Memory& other,
 }
 
 }  // namespace
-
-std::uint64_t multiply_add(std::uint64_t factor, std::uint64_t other, std::uint64_t addend) {
-  std::uint64_t result = 0;
-  const bool overflows = __builtin_mul_overflow(factor, other, &result) ||
-                         __builtin_add_overflow(result, addend, &result);
-  require(!overflows, CL_INVALID_VALUE, "a size or an offset does not fit in 64 bits");
-  return result;
-}
 
 Extent read_triple(const size_t* triple) {
   require(triple != nullptr, CL_INVALID_VALUE, "an origin or a region is null");

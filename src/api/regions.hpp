@@ -9,9 +9,6 @@
 
 namespace weft {
 
-/// Throws CL_INVALID_VALUE rather than overflow.
-std::uint64_t multiply_add(std::uint64_t factor, std::uint64_t other, std::uint64_t addend = 0);
-
 /// Three numbers of the application's. Throws if the pointer is null.
 Extent read_triple(const size_t* triple);
 

@@ -1,17 +1,17 @@
-// How calls name the platform, and choose among its devices.
+// How calls choose among the platform's devices, and among a context's.
 #pragma once
 
 #include <vector>
 
 #include "contract/opencl.hpp"
-#include "runtime/platform.hpp"
+#include "runtime/context.hpp"
 
 namespace weft {
 
-/// Null means Weft too: the loader has already chosen us.
-Platform& unwrap_platform(cl_platform_id handle);
-
 /// Throws CL_INVALID_DEVICE_TYPE, or CL_DEVICE_NOT_FOUND if there is none.
 std::vector<LogicalDevice*> devices_of_type(cl_device_type type);
+
+/// Throws CL_INVALID_DEVICE unless it is one of the context's devices, or a part of one.
+LogicalDevice& device_in(const Context& context, cl_device_id handle);
 
 }  // namespace weft

@@ -1,5 +1,4 @@
 // Shared virtual memory. It is coherent between commands, so maps and migrations only order them.
-#include <bit>
 #include <vector>
 
 #include "api/enqueue.hpp"
@@ -39,12 +38,8 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
   return guard(handle, nullptr, [&] {
     Context& context = unwrap(handle);
     check_svm_flags(context, flags);
-    require(size > 0 && size <= context.max_allocation_bytes(), CL_INVALID_BUFFER_SIZE,
-            "the size is zero, or more than the largest allocation");
-    require(alignment == 0 || std::has_single_bit(alignment), CL_INVALID_VALUE,
-            "the alignment is not a power of two");
-    return context.shared_memory().allocate(context.sharing_device(),
-                                            {.kind = MemoryKind::shared, .size = size}, alignment);
+    return allocate_block(context, {.kind = MemoryKind::shared, .size = size, .is_svm = true},
+                          alignment);
   });
 }
 
@@ -125,7 +120,9 @@ cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint count, const void*
     require(count > 0 && pointers != nullptr, CL_INVALID_VALUE, "no pointer is given");
     check_migration_flags(flags);
     for (cl_uint index = 0; index < count; ++index) {
-      checked_pointer(enqueue.queue(), pointers[index], sizes != nullptr ? sizes[index] : 0);
+      const size_t size = sizes != nullptr ? sizes[index] : 0;
+      const Endpoint range = checked_pointer(enqueue.queue(), pointers[index], size);
+      require(size == 0 || range.block, CL_INVALID_VALUE, "a range is not in an SVM allocation");
     }
     enqueue.submit(CL_COMMAND_SVM_MIGRATE_MEM, nullptr);
   });

@@ -1,5 +1,6 @@
 // cl_intel_unified_shared_memory.
 #include <bit>
+#include <string>
 
 #include "api/enqueue.hpp"
 #include "api/guard.hpp"
@@ -31,21 +32,26 @@ void* allocate(Context& context, MemoryKind kind, LogicalDevice* device,
   require(device == nullptr || context.contains(*device), CL_INVALID_DEVICE,
           "the device is not in the context");
   const cl_mem_alloc_flags_intel flags = checked_allocation_flags(properties, kind);
-  const std::uint64_t limit =
-      device != nullptr ? device->traits().max_allocation_bytes : context.max_allocation_bytes();
-  require(size > 0 && size <= limit, CL_INVALID_BUFFER_SIZE,
-          "the size is zero, or more than the largest allocation");
-  require(alignment == 0 || std::has_single_bit(alignment), CL_INVALID_VALUE,
-          "the alignment is not a power of two");
+  try {
+    return allocate_block(context, {.device = device, .kind = kind, .size = size, .flags = flags},
+                          alignment);
+  } catch (const Error& error) {
+    // The extension has another code for memory that has run out.
+    fail(error.code() == CL_MEM_OBJECT_ALLOCATION_FAILURE ? CL_OUT_OF_RESOURCES : error.code(),
+         std::string(error.what()));
+  }
+}
 
-  Device& maker = kind == MemoryKind::device ? device->device() : context.sharing_device();
-  return context.shared_memory().allocate(
-      maker, {.device = device, .kind = kind, .size = size, .flags = flags}, alignment);
+/// Null if `pointer` is not in an allocation of this extension's.
+std::shared_ptr<const SharedBlock> find_block(Context& context, const void* pointer) {
+  const std::shared_ptr<const SharedBlock> block = context.shared_memory().find(pointer);
+  return block && !block->is_svm ? block : nullptr;
 }
 
 void free_block(Context& context, const void* pointer) {
-  require(pointer == nullptr || context.shared_memory().free(pointer), CL_INVALID_VALUE,
-          "the pointer is not the start of an allocation, or has been freed");
+  require(
+      pointer == nullptr || (find_block(context, pointer) && context.shared_memory().free(pointer)),
+      CL_INVALID_VALUE, "the pointer is not the start of an allocation, or has been freed");
 }
 
 cl_unified_shared_memory_type_intel type_of(const SharedBlock& block) {
@@ -115,7 +121,7 @@ cl_int clMemBlockingFreeINTEL(cl_context handle, void* pointer) {
 cl_int clGetMemAllocInfoINTEL(cl_context context, const void* pointer, cl_mem_info_intel name,
                               size_t size, void* value, size_t* size_ret) {
   return guard(context, [&] {
-    const auto block = unwrap(context).shared_memory().find(pointer);
+    const auto block = find_block(unwrap(context), pointer);
     const SharedBlock unknown{.kind = MemoryKind::pageable};
     answer(allocation_queries, block ? *block : unknown, name, {size, value, size_ret});
   });

@@ -17,10 +17,12 @@ struct Row {
   unsigned devices;
 };
 
-constexpr std::uint32_t version(std::uint32_t major) { return major << 22; }
+constexpr std::uint32_t version(std::uint32_t major, std::uint32_t minor = 0) {
+  return major << 22 | minor << 12;
+}
 
-constexpr Row api(const char* name, unsigned devices = all) {
-  return {{FeatureKind::api_extension, name, version(1)}, devices};
+constexpr Row api(const char* name, unsigned devices = all, std::uint32_t minor = 0) {
+  return {{FeatureKind::api_extension, name, version(1, minor)}, devices};
 }
 
 constexpr Row language(const char* name, unsigned devices = all, std::uint32_t major = 1) {
@@ -76,7 +78,7 @@ constexpr Row rows[] = {
     api("cl_khr_spirv_queries"),
     api("cl_khr_suggested_local_work_size"),
     api("cl_ext_cxx_for_opencl"),
-    api("cl_intel_unified_shared_memory"),
+    api("cl_intel_unified_shared_memory", all, 2),
     api("cl_nv_compiler_options", nvidia),
     api("cl_nv_device_attribute_query", nvidia),
 

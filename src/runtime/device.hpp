@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "contract/opencl.hpp"
 #include "contract/signature.hpp"
 #include "contract/variant.hpp"
 #include "runtime/stream.hpp"
@@ -44,10 +45,12 @@ struct DeviceTraits {
   /// It runs in the host's memory, all of which it can address, and its streams are synchronous.
   bool is_host = false;
   bool corrects_errors = false;
+  bool has_fused_multiply_add = true;
 
   std::uint32_t compute_units = 1;
   std::array<std::uint32_t, 3> max_local_size{max_group_size, max_group_size, max_group_size};
   std::uint32_t clock_megahertz = 0;
+  std::uint32_t timer_resolution = 1;          ///< Of profiling, in nanoseconds.
   std::vector<std::uint32_t> sub_group_sizes;  ///< Those that a kernel may require, ascending.
 
   std::uint64_t memory_bytes = 0;
@@ -92,9 +95,17 @@ class Device {
       const KernelSignature& signature, const std::array<std::uint64_t, 3>& global_size) const = 0;
 
   /// A device of `count` of this one's compute units, from `first` on. Only asked of a host device,
-  /// whose parts share its allocations and its loaded kernels.
-  virtual std::unique_ptr<Device> partition(std::uint32_t /*first*/, std::uint32_t /*count*/) {
+  /// whose parts share its allocations and its loaded kernels. A part that `is_affinity_group` runs
+  /// its work on those very units.
+  virtual std::unique_ptr<Device> partition(std::uint32_t /*first*/, std::uint32_t /*count*/,
+                                            bool /*is_affinity_group*/) {
     return nullptr;
+  }
+
+  /// How many of its compute units share each NUMA node, or each cache of one level, in the units'
+  /// order. Empty if that is not known.
+  virtual std::vector<std::uint32_t> affinity_groups(cl_device_affinity_domain /*domain*/) const {
+    return {};
   }
 
   /// The clock of profiling. A device with a clock of its own converts its fences' times to this.

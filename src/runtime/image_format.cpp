@@ -39,7 +39,7 @@ constexpr ChannelType channel_types[] = {
     {CL_UNORM_INT_101010_2, 4, Encoding::packed},
 };
 
-/// The channel types that an order goes with.
+/// The channel types with which the devices support an order.
 enum class Takes : std::uint8_t { unpacked, packed, bytes, fractions, depths, srgb };
 
 struct ChannelOrder {
@@ -77,10 +77,7 @@ const Row* find_row(const Row (&rows)[count], cl_uint name) {
   return row == std::end(rows) ? nullptr : row;
 }
 
-bool go_together(const ChannelOrder& order, const ChannelType& type) {
-  if (type.name == CL_UNORM_INT_101010_2) {
-    return order.name == CL_RGBA;
-  }
+bool takes(const ChannelOrder& order, const ChannelType& type) {
   switch (order.takes) {
     case Takes::unpacked: return type.encoding != Encoding::packed;
     case Takes::packed: return type.encoding == Encoding::packed;
@@ -146,17 +143,26 @@ std::uint32_t encode_packed(const ChannelType& type, const void* colour) {
 std::uint32_t texel_size(const cl_image_format& format) {
   const ChannelOrder* const order = find_row(channel_orders, format.image_channel_order);
   const ChannelType* const type = find_row(channel_types, format.image_channel_data_type);
-  if (order == nullptr || type == nullptr || !go_together(*order, *type)) {
+  if (order == nullptr || type == nullptr) {
     return 0;
   }
-  return type->encoding == Encoding::packed ? type->bytes : type->bytes * order->channels.size();
+  if (type->encoding == Encoding::packed) {
+    const bool fits = type->name == CL_UNORM_INT_101010_2 ? order->name == CL_RGBA
+                                                          : order->takes == Takes::packed;
+    return fits ? type->bytes : 0;
+  }
+  const std::uint32_t bytes = type->bytes * order->channels.size();
+  return std::has_single_bit(bytes) ? bytes : 0;
 }
 
 bool is_supported(const cl_image_format& format, cl_mem_object_type type, cl_mem_flags flags) {
-  if (texel_size(format) == 0 || format.image_channel_data_type == CL_UNORM_INT_101010_2) {
+  if (texel_size(format) == 0) {
     return false;
   }
   const ChannelOrder& order = *find_row(channel_orders, format.image_channel_order);
+  if (!takes(order, *find_row(channel_types, format.image_channel_data_type))) {
+    return false;
+  }
   if (order.takes == Takes::depths) {
     return type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
   }

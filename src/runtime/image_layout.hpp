@@ -16,8 +16,14 @@ inline constexpr std::uint64_t max_image_buffer_texels = 1 << 27;
 /// Padding included. Kernels index a slice in 32 bits.
 inline constexpr std::uint64_t max_texels_in_slice = (std::uint64_t{1} << 31) - 1;
 
-/// The API counts the layers of a 1D array as rows, and those of a 2D array as slices. So does
-/// this, which lets transfers treat every image as a block of rows.
+/// As the API has them: the layers of a 1D array are slices, and an image without slices has zero.
+struct ImagePitches {
+  std::uint64_t row = 0;
+  std::uint64_t slice = 0;
+};
+
+/// Origins and regions count the layers of a 1D array as rows, and those of a 2D array as slices.
+/// So does this, which lets transfers treat every image as a block of rows.
 struct ImageLayout {
   cl_mem_object_type type = 0;
   cl_image_format format{};
@@ -31,7 +37,7 @@ struct ImageLayout {
 
   /// From the first texel to the end of the last. The application's memory may stop there.
   std::uint64_t spanned_bytes() const {
-    return (texels[2] - 1) * slice_pitch + (texels[1] - 1) * row_pitch + row_bytes();
+    return weft::spanned_bytes({.row_pitch = row_pitch, .slice_pitch = slice_pitch}, extent());
   }
 
   // As queries report them: zero where the type has no such thing.

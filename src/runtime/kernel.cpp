@@ -8,15 +8,6 @@
 #include "support/error.hpp"
 
 namespace weft {
-namespace {
-
-bool have_same_arguments(const KernelSignature& one, const KernelSignature& other) {
-  return std::ranges::equal(one.arguments, other.arguments, [](const auto& a, const auto& b) {
-    return a.kind == b.kind && a.offset == b.offset && a.size == b.size;
-  });
-}
-
-}  // namespace
 
 std::uint32_t KernelInstance::sub_group_size() const {
   const std::uint32_t required = signature().required_sub_group_size;
@@ -27,9 +18,6 @@ std::array<std::uint32_t, 3> KernelInstance::choose_local_size(
     const std::array<std::uint64_t, 3>& global) const {
   if (signature().required_local_size[0] != 0) {
     return signature().required_local_size;
-  }
-  if (std::ranges::find(global, 0) != global.end()) {
-    return {1, 1, 1};
   }
   return device().choose_local_size(signature(), global);
 }
@@ -84,16 +72,34 @@ void Kernel::set_memory(std::size_t index, const Memory* memory) {
                       .memory = memory ? WeakRef<Memory>(*memory) : WeakRef<Memory>()};
 }
 
-void Kernel::set_pointer(std::size_t index, const void* pointer) {
+void Kernel::set_pointer(std::size_t index, const void* pointer, bool is_svm) {
+  const SharedMemory& memory = context().shared_memory();
+  const std::shared_ptr<const SharedBlock> block = memory.find(pointer);
+  // An empty slice of an allocation may start just past its end.
+  const bool is_allocated = block || memory.find(pointer_to(address_of(pointer) - 1));
   bindings_[index] = {.is_set = true,
                       .pointer = address_of(pointer),
-                      .block = context().shared_memory().find(pointer)};
+                      .block = block,
+                      .needs_system_svm = is_svm && !is_allocated};
 }
 
 void Kernel::set_local(std::size_t index, std::uint64_t bytes) {
   // Far past any device's limit, and small enough that sums of them cannot overflow.
   constexpr std::uint64_t too_much = std::uint64_t{1} << 48;
   bindings_[index] = {.is_set = true, .local_bytes = std::min(bytes, too_much)};
+}
+
+void Kernel::require_arguments() const {
+  const auto unset = std::ranges::find(bindings_, false, &Binding::is_set);
+  if (unset != bindings_.end()) {
+    refuse_argument(unset - bindings_.begin(), CL_INVALID_KERNEL_ARGS, "has not been set");
+  }
+}
+
+void Kernel::refuse_argument(std::size_t index, cl_int code, const std::string& fault) const {
+  const std::string& name = signature().arguments[index].name;
+  fail(code, "argument " + std::to_string(index) + (name.empty() ? "" : " (" + name + ")") +
+                 " of " + signature().name + " " + fault);
 }
 
 std::uint64_t Kernel::local_memory_bytes(const KernelInstance& instance) const {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,7 +26,7 @@ struct KernelInstance {
   std::uint32_t group_size_limit() const { return device().group_size_limit(signature()); }
   std::uint32_t sub_group_size() const;
 
-  /// For a launch that names none.
+  /// For a launch that names none, over a range that is not empty.
   std::array<std::uint32_t, 3> choose_local_size(const std::array<std::uint64_t, 3>& global) const;
 };
 
@@ -35,6 +36,7 @@ struct Binding {
   WeakRef<Memory> memory;
   std::uint64_t pointer = 0;  ///< To shared memory, or to any of the host's.
   std::weak_ptr<const SharedBlock> block;
+  bool needs_system_svm = false;  ///< It was given as an SVM pointer, but is in no allocation.
   std::uint64_t local_bytes = 0;
 };
 
@@ -60,8 +62,14 @@ class Kernel final : public Object {
 
   void set_bytes(std::size_t index, const void* value);
   void set_memory(std::size_t index, const Memory* memory);
-  void set_pointer(std::size_t index, const void* pointer);
+  void set_pointer(std::size_t index, const void* pointer, bool is_svm);
   void set_local(std::size_t index, std::uint64_t bytes);
+
+  /// Throws CL_INVALID_KERNEL_ARGS unless every argument has been set.
+  void require_arguments() const;
+
+  /// Throws `code`. `fault` completes a sentence that begins with the argument's name.
+  [[noreturn]] void refuse_argument(std::size_t index, cl_int code, const std::string& fault) const;
 
   /// The application says that it reaches shared memory other than through its arguments.
   void note_indirect_access() { has_indirect_access_ = true; }

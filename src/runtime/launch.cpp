@@ -9,10 +9,10 @@
 
 #include "contract/printf.hpp"
 #include "runtime/check/host_checks.hpp"
+#include "runtime/launch_relief.hpp"
 #include "runtime/printf_format.hpp"
 #include "runtime/queue.hpp"
 #include "support/arithmetic.hpp"
-#include "runtime/launch_relief.hpp"
 #include "support/error.hpp"
 
 namespace weft {
@@ -23,13 +23,6 @@ constexpr std::uint64_t small_buffer_bytes = (2048 - 64) << 20;
 
 constexpr ByteRange anywhere{0, std::numeric_limits<std::uint64_t>::max()};
 
-[[noreturn]] void refuse(const KernelSignature& kernel, const Argument& argument,
-                         const char* fault) {
-  const std::string number = std::to_string(&argument - kernel.arguments.data());
-  const std::string name = argument.name.empty() ? "" : " (" + argument.name + ")";
-  fail(CL_INVALID_KERNEL_ARGS, "argument " + number + name + " of " + kernel.name + " " + fault);
-}
-
 }  // namespace
 
 Launch::Launch(Queue& queue, const Kernel& kernel, const KernelInstance& instance,
@@ -38,10 +31,10 @@ Launch::Launch(Queue& queue, const Kernel& kernel, const KernelInstance& instanc
       block_(range),
       arguments_(kernel.argument_block().begin(), kernel.argument_block().end()),
       shares_with_host_(kernel.has_indirect_access()) {
-  const KernelSignature& signature = instance.signature();
-  reaches_.reserve(signature.arguments.size());
-  for (std::size_t index = 0; index < signature.arguments.size(); ++index) {
-    bind(queue, signature.arguments[index], kernel.bindings()[index]);
+  kernel.require_arguments();
+  reaches_.reserve(kernel.bindings().size());
+  for (std::size_t index = 0; index < kernel.bindings().size(); ++index) {
+    bind(queue, kernel, index);
   }
   require(kernel.local_memory_bytes(instance) <= queue.device().traits().local_memory_bytes,
           CL_OUT_OF_RESOURCES, "the kernel needs more local memory than the device has");
@@ -61,10 +54,9 @@ void Launch::put(const Argument& argument, const T& value, std::size_t offset) {
   std::memcpy(arguments_.data() + argument.offset + offset, &value, sizeof value);
 }
 
-void Launch::bind(const Queue& queue, const Argument& argument, const Binding& binding) {
-  if (!binding.is_set) {
-    refuse(instance_.signature(), argument, "has not been set");
-  }
+void Launch::bind(const Queue& queue, const Kernel& kernel, std::size_t index) {
+  const Argument& argument = instance_.signature().arguments[index];
+  const Binding& binding = kernel.bindings()[index];
   if (argument.kind == ArgumentKind::local) {
     const std::uint64_t offset = round_up(block_.dynamic_local_bytes, max_alignment);
     put(argument, offset);
@@ -72,11 +64,11 @@ void Launch::bind(const Queue& queue, const Argument& argument, const Binding& b
   } else if (binding.memory) {
     Memory* const memory = binding.memory.get();
     if (memory == nullptr) {
-      refuse(instance_.signature(), argument, "has been released since it was set");
+      kernel.refuse_argument(index, CL_INVALID_KERNEL_ARGS, "has been released since it was set");
     }
     bind_memory(queue, argument, *memory);
   } else if (argument.kind == ArgumentKind::global || argument.kind == ArgumentKind::constant) {
-    bind_pointer(queue, argument, binding);
+    bind_pointer(queue, kernel, index);
   }
 }
 
@@ -99,16 +91,22 @@ void Launch::bind_memory(const Queue& queue, const Argument& argument, Memory& m
        .use = {memory, memory.in_storage(), is_written ? Access::write : Access::read}});
 }
 
-void Launch::bind_pointer(const Queue& queue, const Argument& argument, const Binding& binding) {
+/// A GPU that follows a pointer out of its reach faults, and then refuses all further work.
+void Launch::bind_pointer(const Queue& queue, const Kernel& kernel, std::size_t index) {
+  const Argument& argument = instance_.signature().arguments[index];
+  const Binding& binding = kernel.bindings()[index];
   put(argument, binding.pointer);
   if (binding.pointer == 0) {
     return;
   }
   std::shared_ptr<const SharedBlock> block = binding.block.lock();
-  const bool is_on_gpu =
-      block && block->kind == MemoryKind::device && !block->device->traits().is_host;
-  if (is_on_gpu && queue.is_host()) {
-    refuse(instance_.signature(), argument, "points to a GPU's memory");
+  if (block && block->kind == MemoryKind::device &&
+      &block->device->root() != &queue.device().root()) {
+    kernel.refuse_argument(index, CL_INVALID_KERNEL_ARGS, "points to another device's memory");
+  }
+  if (binding.needs_system_svm && !queue.is_host()) {
+    kernel.refuse_argument(index, CL_INVALID_OPERATION,
+                           "points to ordinary host memory, which a GPU cannot reach");
   }
   is_aligned_ &= binding.pointer % max_alignment == 0;
   shares_with_host_ = true;

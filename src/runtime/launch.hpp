@@ -37,9 +37,9 @@ class Launch final : public Work {
     std::shared_ptr<const SharedBlock> block;
   };
 
-  void bind(const Queue& queue, const Argument& argument, const Binding& binding);
+  void bind(const Queue& queue, const Kernel& kernel, std::size_t index);
   void bind_memory(const Queue& queue, const Argument& argument, Memory& memory);
-  void bind_pointer(const Queue& queue, const Argument& argument, const Binding& binding);
+  void bind_pointer(const Queue& queue, const Kernel& kernel, std::size_t index);
   template <class T>
   void put(const Argument& argument, const T& value, std::size_t offset = 0);
 

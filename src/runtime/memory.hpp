@@ -17,7 +17,9 @@ namespace weft {
 struct MemoryOptions {
   cl_mem_flags flags = 0;
   std::vector<cl_mem_properties> properties;
-  std::optional<ImageLayout> image;
+  std::optional<ImageLayout> image;  ///< As it is stored.
+  /// An image's pitches as they were given or implied. Queries report these, however it is stored.
+  ImagePitches pitches;
 };
 
 struct Mapping {
@@ -47,6 +49,7 @@ class Memory final : public Object {
 
   bool is_image() const { return options_.image.has_value(); }
   const ImageLayout& image() const { return *options_.image; }
+  const ImagePitches& given_pitches() const { return options_.pitches; }
   cl_mem_object_type type() const { return is_image() ? image().type : CL_MEM_OBJECT_BUFFER; }
 
   Storage& storage() const { return *storage_; }

@@ -9,9 +9,10 @@ namespace weft {
 std::vector<Ref<LogicalDevice>> LogicalDevice::partition(
     std::span<const std::uint32_t> sizes, std::span<const cl_device_partition_property> type) {
   std::vector<Ref<LogicalDevice>> parts;
+  const bool by_affinity = type.front() == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN;
   std::uint32_t first = 0;
   for (const std::uint32_t size : sizes) {
-    const Ref part = make<LogicalDevice>(device_->partition(first, size));
+    const Ref part = make<LogicalDevice>(device_->partition(first, size, by_affinity));
     part->parent_ = this;
     part->partition_type_.assign(type.begin(), type.end());
     parts.push_back(part);

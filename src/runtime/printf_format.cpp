@@ -3,15 +3,17 @@
 #include <algorithm>
 #include <bit>
 #include <clocale>
-#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <optional>
 #include <string_view>
 
+#include "contract/opencl.hpp"
 #include "contract/printf.hpp"
 #include "support/arithmetic.hpp"
+// After our header, which chooses the version.
+#include <CL/cl_half.h>
 
 namespace weft {
 namespace {
@@ -112,19 +114,10 @@ void append(std::string& text, const Conversion& conversion, const char* length,
   std::snprintf(text.data() + start, size + 1, format.c_str(), value);
 }
 
-double half_to_double(std::uint64_t bits) {
-  const int exponent = (bits >> 10) & 31;
-  const int fraction = bits & 1023;
-  double magnitude = std::ldexp(1024 + fraction, exponent - 25);
-  if (exponent == 0) magnitude = std::ldexp(fraction, -24);
-  if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-  return bits & 0x8000 ? -magnitude : magnitude;
-}
-
 double floating_element(const Operand& operand, std::size_t index) {
   const std::uint64_t bits = operand.bits(index);
   switch (operand.type.element_size) {
-    case 2: return half_to_double(bits);
+    case 2: return cl_half_to_float(static_cast<cl_half>(bits));
     case 4: return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     default: return std::bit_cast<double>(bits);
   }

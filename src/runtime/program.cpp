@@ -33,6 +33,12 @@ Program::Outcome attempt(DeviceBuild& build, const std::function<BuildResult()>&
 
 }  // namespace
 
+bool have_same_arguments(const KernelSignature& one, const KernelSignature& other) {
+  return std::ranges::equal(one.arguments, other.arguments, [](const auto& a, const auto& b) {
+    return a.kind == b.kind && a.offset == b.offset && a.size == b.size;
+  });
+}
+
 Program::Program(Context& context, Origin origin, Devices devices, std::string text,
                  std::span<const SharedModule> binaries)
     : context_(context),
@@ -168,7 +174,9 @@ std::vector<std::string> Program::kernel_names() const {
   std::vector<std::string> names;
   for (const KernelSignature& kernel : built.front()->module().kernels) {
     const auto has_it = [&](const std::shared_ptr<LoadedProgram>& other) {
-      return std::ranges::count(other->module().kernels, kernel.name, &KernelSignature::name) > 0;
+      const std::vector<KernelSignature>& kernels = other->module().kernels;
+      const auto found = std::ranges::find(kernels, kernel.name, &KernelSignature::name);
+      return found != kernels.end() && have_same_arguments(*found, kernel);
     };
     if (std::all_of(built.begin() + 1, built.end(), has_it)) {
       names.push_back(kernel.name);

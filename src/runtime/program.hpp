@@ -30,6 +30,9 @@ struct DeviceBuild {
   std::shared_ptr<LoadedProgram> loaded;  ///< Null unless an executable has been built.
 };
 
+/// Whether a kernel of two devices' executables is one kernel to the application.
+bool have_same_arguments(const KernelSignature& one, const KernelSignature& other);
+
 using Devices = std::span<LogicalDevice* const>;
 
 class Program final : public Object {
@@ -64,7 +67,7 @@ class Program final : public Object {
   Outcome link(LogicalDevice& device, std::string_view options,
                std::span<const SharedModule> modules);
 
-  /// Of the kernels that every executable has. Throws if there is no executable.
+  /// Of the kernels that every executable has alike. Throws if there is no executable.
   std::vector<std::string> kernel_names() const;
 
   /// The executables, which stay as they are until `detach_kernel`. Throws if there is none.

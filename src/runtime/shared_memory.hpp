@@ -19,6 +19,9 @@ struct SharedBlock {
   std::uint64_t address = 0;
   std::uint64_t size = 0;
   std::uint64_t flags = 0;  ///< A cl_mem_alloc_flags_intel.
+  bool is_svm = false;      ///< It came from clSVMAlloc.
+
+  bool is_on_gpu() const { return kind == MemoryKind::device && !device->traits().is_host; }
 
   bool holds(std::uint64_t first, std::uint64_t bytes) const {
     return bytes <= size && first - address <= size - bytes;
@@ -43,13 +46,5 @@ class SharedMemory {
   mutable std::mutex mutex_;
   std::map<std::uint64_t, std::shared_ptr<const SharedBlock>> blocks_;
 };
-
-inline std::uint64_t address_of(const void* pointer) {
-  return reinterpret_cast<std::uintptr_t>(pointer);
-}
-
-inline std::byte* pointer_to(std::uint64_t address) {
-  return reinterpret_cast<std::byte*>(address);
-}
 
 }  // namespace weft

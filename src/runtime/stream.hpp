@@ -19,6 +19,14 @@ enum class MemoryKind : std::uint8_t {
   pageable,  ///< Any other memory of the host's. Never asked of Device::allocate.
 };
 
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+inline std::byte* pointer_to(std::uint64_t address) {
+  return reinterpret_cast<std::byte*>(address);
+}
+
 /// A block of memory, freed on destruction. No work that uses it is in flight by then.
 class Allocation {
  public:
@@ -37,6 +45,13 @@ struct Place {
   std::uint64_t row_pitch = 0;
   std::uint64_t slice_pitch = 0;
 };
+
+inline std::uint64_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+
+/// From the first byte of a block to its last.
+inline std::uint64_t spanned_bytes(const Place& place, const Extent& extent) {
+  return (extent[2] - 1) * place.slice_pitch + (extent[1] - 1) * place.row_pitch + extent[0];
+}
 
 /// A KernelCode that is ready to launch. It outlives its launches.
 class LoadedKernel {

@@ -13,7 +13,10 @@ namespace {
 /// The CPU moves this much in about the time that it takes to wake a thread.
 constexpr std::uint64_t quick_bytes = 256 << 10;
 
-std::uint64_t volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+/// To a GPU, the CPU device's own memory is just more of the host's.
+MemoryKind kind_for_streams(const SharedBlock& block) {
+  return block.kind == MemoryKind::device && !block.is_on_gpu() ? MemoryKind::pageable : block.kind;
+}
 
 /// What a transfer needs of one of its sides.
 class Side {
@@ -168,14 +171,10 @@ Endpoint Endpoint::in(const Queue& queue, Memory& memory, std::uint64_t offset,
 Endpoint Endpoint::at(const Queue& queue, const void* pointer, std::uint64_t row_pitch,
                       std::uint64_t slice_pitch) {
   std::shared_ptr<const SharedBlock> block = queue.context().shared_memory().find(pointer);
-  const MemoryKind kind = block ? block->kind : MemoryKind::pageable;
-  require(kind != MemoryKind::device || !queue.is_host() || block->device->traits().is_host,
-          CL_INVALID_VALUE, "the CPU cannot reach memory that was allocated on a GPU");
+  const MemoryKind kind = block ? kind_for_streams(*block) : MemoryKind::pageable;
+  require(kind != MemoryKind::device || !queue.is_host(), CL_INVALID_VALUE,
+          "the CPU cannot reach memory that was allocated on a GPU");
   return {.place = {kind, address_of(pointer), row_pitch, slice_pitch}, .block = std::move(block)};
-}
-
-std::uint64_t spanned_bytes(const Place& place, const Extent& extent) {
-  return (extent[2] - 1) * place.slice_pitch + (extent[1] - 1) * place.row_pitch + extent[0];
 }
 
 std::unique_ptr<Work> copy_work(Endpoint to, Endpoint from, const Extent& extent) {

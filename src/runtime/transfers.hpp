@@ -16,7 +16,7 @@ namespace weft {
 struct Endpoint {
   /// In a memory object. Allocates the copy in the queue's space, so that failure is reported now.
   static Endpoint in(const Queue& queue, Memory& memory, std::uint64_t offset,
-                     std::uint64_t row_pitch = 0, std::uint64_t slice_pitch = 0);
+                     std::uint64_t row_pitch, std::uint64_t slice_pitch);
 
   /// Behind a pointer: to ordinary memory, or into a shared block.
   static Endpoint at(const Queue& queue, const void* pointer, std::uint64_t row_pitch = 0,
@@ -41,9 +41,6 @@ struct MemoryUse {
     memory->storage().acquire(space, bytes, access, stream);
   }
 };
-
-/// From the first byte of a block to its last.
-std::uint64_t spanned_bytes(const Place& place, const Extent& extent);
 
 std::unique_ptr<Work> copy_work(Endpoint to, Endpoint from, const Extent& extent);
 std::unique_ptr<Work> fill_work(Endpoint to, std::span<const std::byte> pattern,

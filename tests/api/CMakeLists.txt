@@ -20,8 +20,13 @@ endfunction()
 
 weft_stress_program(weft-stress)
 
-# The same pair under each sanitizer. They compile the whole library again, so only the target
-# `sanitized` builds them.
+add_executable(weft-print-topology print_topology.cpp)
+target_link_libraries(weft-print-topology PRIVATE weft_cpu)
+set_target_properties(weft-print-topology PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+# The simulated library and the stress program under each sanitizer. They compile the whole library
+# again, so only the target `sanitized` builds them.
 set(library_sources)
 foreach(part weft_support weft_contract weft_programs weft_runtime weft_cpu weft_api)
   list(APPEND library_sources $<TARGET_PROPERTY:${part},SOURCES>)

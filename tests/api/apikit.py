@@ -1,6 +1,7 @@
 """What the tests of the API share."""
 
 import ctypes
+import struct
 import threading
 
 import numpy as np
@@ -13,6 +14,9 @@ Flags = cl.mem_flags
 COMPLETE = cl.command_execution_status.COMPLETE
 OUT_OF_ORDER = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
 PROFILING = cl.command_queue_properties.PROFILING_ENABLE
+
+WORDS = (cl.channel_order.R, cl.channel_type.UNSIGNED_INT32)
+DEPTH = 0x10BD  # A channel order that PyOpenCL does not name.
 
 EventCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
 DestructorCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
@@ -51,6 +55,19 @@ def refusal(name, *args):
 
 def address(array):
     return array.ctypes.data
+
+
+def image_arguments(
+    context, kind, sizes, texel=WORDS, flags=0, host=None, pitches=(0, 0), parent=0
+):
+    """`sizes` are the width, the height, the depth and the layers."""
+    description = struct.pack("I6NIIP", kind, *sizes, *pitches, 0, 0, parent)
+    pointer = None if host is None else address(host)
+    return "clCreateImage", context, flags, struct.pack("II", *texel), description, pointer
+
+
+def new_image(*args, **options):
+    return cl.Image.from_int_ptr(made(*image_arguments(*args, **options)), retain=False)
 
 
 def extension(device, name, result=ctypes.c_int):

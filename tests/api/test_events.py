@@ -228,14 +228,19 @@ def test_a_queue_that_does_not_profile_has_no_times(cpu):
 def test_a_native_kernel_gets_pointers_in_place_of_buffers(cpu):
     values = noise(12, 16)
     buffer = cpu.put(values)
-    arguments = words(7, buffer)
+    arguments = words(7, buffer, 99)
 
     @ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_size_t))
     def add(block):
-        np.ctypeslib.as_array((ctypes.c_uint32 * 16).from_address(block[1]))[:] += block[0]
+        np.ctypeslib.as_array((ctypes.c_uint32 * 16).from_address(block[1]))[:] += (
+            block[0] + block[2]
+        )
 
-    locations = words(ctypes.addressof(arguments) + 8)
-    ok("clEnqueueNativeKernel", cpu.queue, add, arguments, 16, 1, words(buffer), locations, 0, 0, 0)
+    buffers, locations = (
+        words(buffer, 0),
+        words(*(ctypes.addressof(arguments) + at for at in (8, 16))),
+    )
+    ok("clEnqueueNativeKernel", cpu.queue, add, arguments, 24, 2, buffers, locations, 0, 0, 0)
     arguments[0] = 0
     assert np.array_equal(cpu.get(buffer, u32), values + u32(7))
 

@@ -71,34 +71,43 @@ def test_a_queue_holds_back_a_program_that_runs_far_ahead():
     assert in_new_process(backlog_of_a_program_that_never_waits) < 20_000
 
 
-def growth_over_programs():
+def growth_over_programs(count, are_distinct):
     device = Device()
-    source = (ctypes.c_char_p * 1)(STEP.encode())
 
-    def use_a_program():
-        queue, buffer = cl.CommandQueue(device.context), cl.Buffer(device.context, 0, 256)
+    def use_a_program(number):
+        queue, buffer = cl.CommandQueue(device.context), device.put(u32([1]))
+        text = b"kernel void k(global uint* x) { *x += %d; }" % number
+        source = (ctypes.c_char_p * 1)(text)
         program = made("clCreateProgramWithSource", device.context, 1, source, None)
         ok("clBuildProgram", program, 0, None, None, None, None)
         kernel = made("clCreateKernel", program, b"k")
         ok("clSetKernelArg", kernel, 0, 8, words(buffer))
-        ok("clSetKernelArg", kernel, 1, 4, words(1))
-        ok("clEnqueueNDRangeKernel", queue, kernel, 1, None, words(64), None, 0, None, None)
+        ok("clEnqueueNDRangeKernel", queue, kernel, 1, None, words(1), None, 0, None, None)
         ok("clReleaseKernel", kernel)
         ok("clReleaseProgram", program)
         queue.finish()
+        assert device.get(buffer, u32)[0] == 1 + number
 
-    def use_programs(count):
-        for _ in range(count):
-            use_a_program()
+    def use_programs(numbers):
+        for number in numbers:
+            use_a_program(number if are_distinct else 7)
         return footprint()
 
-    before = use_programs(500)
-    return use_programs(10_000) - before
+    before = use_programs(range(count // 20))
+    return use_programs(range(count, 2 * count)) - before
 
 
-def test_ten_thousand_programs_leave_the_process_as_it_was():
-    growth = in_new_process(growth_over_programs)
+def test_one_program_made_ten_thousand_times_leaves_the_process_as_it_was():
+    growth = in_new_process(growth_over_programs, 10_000, False)
     assert (growth < [8, 4, 30]).all(), growth
+
+
+def test_distinct_programs_leave_the_process_as_it_was():
+    """Each is compiled, loaded and run. WEFT_TEST_PROGRAMS says how many."""
+    count = int(os.environ.get("WEFT_TEST_PROGRAMS", 400))
+    growth = in_new_process(growth_over_programs, count, True, timeout=120 + count)
+    print(f"MiB, descriptors and mappings gained over {count} programs: {growth}")
+    assert (growth < [2, 4, 30]).all(), growth
 
 
 def thread_count():

@@ -1,19 +1,27 @@
 """Images as the host sees them: transfers, fills and maps."""
 
 import ctypes
-import struct
 
 import numpy as np
 import pyopencl as cl
 import pytest
 
-from apikit import Flags, Status, address, made, ok, refusal
+from apikit import (
+    DEPTH,
+    WORDS,
+    Flags,
+    Status,
+    address,
+    image_arguments,
+    made,
+    new_image,
+    ok,
+    refusal,
+)
 from harness import api, noise, words
 
 u8, u32 = np.uint8, np.uint32
 Order, Channel, Type = cl.channel_order, cl.channel_type, cl.mem_object_type
-WORDS = (Order.R, Channel.UNSIGNED_INT32)
-DEPTH = 0x10BD  # A channel order that PyOpenCL does not name.
 
 # The shape as NumPy has it, and as cl_image_desc does: width, height, depth and layers.
 SHAPES = {
@@ -23,18 +31,6 @@ SHAPES = {
     "2d_array": (Type.IMAGE2D_ARRAY, (4, 6, 37), (37, 6, 0, 4)),
     "3d": (Type.IMAGE3D, (4, 6, 37), (37, 6, 4, 0)),
 }
-
-
-def image_arguments(
-    context, kind, sizes, texel=WORDS, flags=0, host=None, pitches=(0, 0), parent=0
-):
-    description = struct.pack("I6NIIP", kind, *sizes, *pitches, 0, 0, parent)
-    pointer = None if host is None else address(host)
-    return "clCreateImage", context, flags, struct.pack("II", *texel), description, pointer
-
-
-def new_image(*args, **options):
-    return cl.Image.from_int_ptr(made(*image_arguments(*args, **options)), retain=False)
 
 
 def read(device, image, shape, dtype=u32):
@@ -61,6 +57,27 @@ def test_padded_host_memory_gives_the_same_texels(device, name, flags):
     pitches = (row, {"1d_array": row, "2d_array": layer, "3d": layer}.get(name, 0))
     image = new_image(device.context, kind, sizes, flags=flags, host=padded, pitches=pitches)
     assert np.array_equal(read(device, image, shape), padded[:, : shape[1], : shape[2]])
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "reported"),
+    [
+        ("1d", (0, 0), (148, 0)),
+        ("1d_array", (0, 0), (148, 148)),
+        ("1d_array", (160, 320), (160, 320)),
+        ("2d", (0, 0), (148, 0)),
+        ("2d", (200, 0), (200, 0)),
+        ("2d_array", (200, 0), (200, 1200)),
+        ("3d", (0, 1480), (148, 1480)),
+    ],
+)
+def test_queries_report_the_pitches_that_were_given_or_implied(device, name, given, reported):
+    kind, _, sizes = SHAPES[name]
+    host = noise(5, 2000)
+    image = new_image(
+        device.context, kind, sizes, flags=Flags.COPY_HOST_PTR, host=host, pitches=given
+    )
+    assert (image.row_pitch, image.slice_pitch) == reported
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -151,7 +168,14 @@ def test_an_image_of_a_buffer_shares_its_bytes(device):
     [
         ((0, 4, 0, 0), WORDS, Status.INVALID_IMAGE_SIZE),
         ((1 << 20, 4, 0, 0), WORDS, Status.INVALID_IMAGE_SIZE),
-        ((4, 4, 0, 0), (Order.BGRA, Channel.FLOAT), Status.INVALID_IMAGE_FORMAT_DESCRIPTOR),
+        ((4, 4, 0, 0), (Order.RGB, Channel.UNORM_INT8), Status.INVALID_IMAGE_FORMAT_DESCRIPTOR),
+        ((4, 4, 0, 0), (Order.RG, Channel.UNORM_SHORT_565), Status.INVALID_IMAGE_FORMAT_DESCRIPTOR),
+        ((4, 4, 0, 0), (Order.BGRA, Channel.FLOAT), Status.IMAGE_FORMAT_NOT_SUPPORTED),
+        (
+            (4, 4, 0, 0),
+            (Order.RGB, Channel.SIGNED_INT8 + 99),
+            Status.INVALID_IMAGE_FORMAT_DESCRIPTOR,
+        ),
         ((4, 4, 0, 0), (Order.Rx, Channel.FLOAT), Status.IMAGE_FORMAT_NOT_SUPPORTED),
     ],
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pyopencl as cl
 import pytest
 
-from apikit import STEP, Status, address, extension, stepped
+from apikit import STEP, Status, address, extension, made, ok, stepped
 from harness import api, noise, raises, words
 
 u32 = np.uint32
@@ -138,25 +138,16 @@ def test_the_queries_of_groups_say_what_a_launch_does(device, size):
         assert kernel.get_sub_group_info(device.device, name, tuple(map(int, group))) == wanted
 
 
-def test_sub_devices_run_kernels_on_shared_buffers(cpu):
-    if cpu.device.max_compute_units < 2:
-        pytest.skip("the CPU has one core")
-    parts = cpu.device.create_sub_devices([cl.device_partition_property.EQUALLY, 1])[:2]
-    assert [(part.max_compute_units, part.parent_device) for part in parts] == [(1, cpu.device)] * 2
-    context, values = cl.Context(parts), noise(5, 1 << 16)
-    kernel = cl.Kernel(cl.Program(context, STEP).build(), "k")
-    buffer = cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=values)
-    found = np.empty_like(values)
-    for addend, part in enumerate(parts):
-        queue = cl.CommandQueue(context, part)
-        kernel(queue, values.shape, None, buffer, u32(addend))
-        cl.enqueue_copy(queue, found, buffer)
-    assert np.array_equal(found, stepped(values, 0, 1))
+def test_a_pointer_argument_may_be_left_out(cpu):
+    kernel = cpu.kernel("kernel void k(global uint* x, global uint* none) { *x = 1 + !none; }")
+    assert api("clSetKernelArg", kernel, 1, 0, None) == 0
+    assert cpu.call(kernel, 1, None, u32([0]))[0] == 2
 
 
-def test_building_for_a_device_builds_for_its_parts(cpu):
-    if cpu.device.max_compute_units < 2:
-        pytest.skip("the CPU has one core")
-    part = cpu.device.create_sub_devices([cl.device_partition_property.EQUALLY, 1])[0]
-    program = cl.Program(cl.Context([part, cpu.device]), STEP).build(devices=[cpu.device])
-    assert program.get_build_info(part, cl.program_build_info.STATUS) == 0
+def test_the_source_is_reported_without_its_nulls(cpu):
+    source = (ctypes.c_char_p * 1)(b"kernel\0 void k() {}\0")
+    program = made("clCreateProgramWithSource", cpu.context, 1, source, words(20))
+    text = ctypes.create_string_buffer(32)
+    ok("clGetProgramInfo", program, cl.program_info.SOURCE, len(text), text, None)
+    ok("clReleaseProgram", program)
+    assert text.value == b"kernel void k() {}"

@@ -7,8 +7,8 @@ import numpy as np
 import pyopencl as cl
 import pytest
 
-from apikit import COMPLETE, STEP, Flags, Status, address, extension, ok, stepped
-from harness import api, noise, words
+from apikit import COMPLETE, STEP, Flags, Status, address, extension, ok, refusal, stepped
+from harness import api, noise, raises, words
 
 u32 = np.uint32
 ALLOCATION_TYPE, BASE_POINTER, ALLOCATION_SIZE = 0x419A, 0x419B, 0x419C
@@ -127,6 +127,49 @@ def test_memory_freed_too_early_lasts_for_the_commands_that_use_it(cpu):
     gate.set_status(COMPLETE)
     cpu.queue.finish()
     assert (found == 5).all()
+
+
+def test_svm_is_not_unified_memory(cpu):
+    shared = cl.csvm_empty(cpu.context, 4, u32)
+    assert usm_info(cpu, address(shared), ALLOCATION_TYPE) == USM_TYPES["unknown"]
+    free = extension(cpu.device, "clMemFreeINTEL")
+    assert free(cpu.context, address(shared)) == Status.INVALID_VALUE
+
+
+def test_a_gpu_is_given_no_pointer_that_would_make_it_fault(gpu, cpu):
+    context = cl.Context([gpu.device, cpu.device])
+    queue, kernel = cl.CommandQueue(context, gpu.device), cl.Program(context, STEP).build().k
+    with raises(Status.INVALID_OPERATION):
+        kernel(queue, (4,), None, cl.SVM(noise(5, 4)), u32(1))
+
+    allocate = extension(cpu.device, "clDeviceMemAllocINTEL", ctypes.c_void_p)
+    on_cpu = allocate(context, cpu.device, None, 16, 0, None)
+    assert extension(gpu.device, "clSetKernelArgMemPointerINTEL")(kernel, 0, on_cpu) == 0
+    with raises(Status.INVALID_KERNEL_ARGS):
+        cl.enqueue_nd_range_kernel(queue, kernel, (4,), None)
+
+
+def test_a_gpus_memory_is_no_host_pointer_to_copy_from(gpu):
+    pointer = usm_allocate(gpu, "device", 16)
+    status = refusal("clCreateBuffer", gpu.context, Flags.COPY_HOST_PTR, 16, pointer)
+    assert status == Status.INVALID_HOST_PTR
+
+
+def test_unified_memory_that_runs_out_has_the_extensions_code(gpu):
+    if not gpu.device.name.startswith("Simulated"):
+        pytest.skip("it would take all of a real card's memory")
+    context, status = cl.Context([gpu.device]), np.zeros(1, np.int32)
+    allocate = extension(gpu.device, "clDeviceMemAllocINTEL", ctypes.c_void_p)
+    while allocate(context, gpu.device, None, gpu.device.max_mem_alloc_size, 0, address(status)):
+        pass
+    assert status[0] == Status.OUT_OF_RESOURCES
+
+
+def test_svm_must_fit_every_device_of_the_context(gpu, cpu):
+    sizes = sorted(each.device.max_mem_alloc_size for each in (cpu, gpu))
+    context = cl.Context([cpu.device, gpu.device])
+    with pytest.raises(cl.Error):
+        cl.csvm_empty(context, sizes[0] + 1, np.uint8)
 
 
 def test_overlapping_pointers_are_refused(cpu):

@@ -2,13 +2,15 @@
 // the real one may be: the host cannot touch device memory, and work is done only once it is
 // waited for.
 //
-// FAKE_CUDA_VERSION  the driver's version; 13000 if unset
-// FAKE_CUDA_CARDS    each card's capability, with spaces between them; 90 if unset
-// FAKE_CUDA_RECORD   a folder for ENTRY.N.ptx, and for a line in `calls` for each launch and
-// texture
+// FAKE_CUDA_VERSION      the driver's version, or 0 for the toolkit's stub; 13000 if unset
+// FAKE_CUDA_CARDS        each card's capability, with spaces between them; 90 if unset
+// FAKE_CUDA_ATTRIBUTE_N  the value of the device attribute that has the number N
+// FAKE_CUDA_FULL         if set, the card has no memory left for a context
+// FAKE_CUDA_RECORD       a folder for ENTRY.N.ptx, and for `calls`, a list of launches and textures
 //
 // A kernel with "faulting" in its name faults, and one with "slow" in it takes a second.
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
@@ -166,6 +168,9 @@ std::size_t count_parameters(const std::string& ptx) {
 }
 
 int attribute(DeviceAttribute which, int device) {
+  const std::string name = "FAKE_CUDA_ATTRIBUTE_" + std::to_string(static_cast<int>(which));
+  if (const char* value = std::getenv(name.c_str())) return std::atoi(value);
+
   using enum DeviceAttribute;
   switch (which) {
     case capability_major: return cards().at(device) / 10;
@@ -176,6 +181,7 @@ int attribute(DeviceAttribute which, int device) {
     case threads_per_multiprocessor: return 2048;
     case multiprocessors: return 80;
     case pci_bus: return device + 1;
+    case compute_mode: return 0;
     default: return 1;
   }
 }
@@ -201,7 +207,8 @@ FUNCTION(, cuCtxGetCurrent, ContextHandle*)
 
 Result cuInit(unsigned) { return cards().empty() ? Result::no_device : Result::success; }
 Result cuDriverGetVersion(int* version) {
-  return give(version, std::stoi(variable("FAKE_CUDA_VERSION", "13000")));
+  *version = std::stoi(variable("FAKE_CUDA_VERSION", "13000"));
+  return *version == 0 ? Result::stub_library : Result::success;
 }
 Result cuGetErrorString(Result result, const char** text) {
   if (result == Result::illegal_address) return give(text, "illegal memory access");
@@ -223,10 +230,11 @@ Result cuDeviceGetAttribute(int* value, DeviceAttribute which, int device) {
 }
 
 Result cuCtxCreate_v2(ContextHandle* context, unsigned, int) {
+  if (std::getenv("FAKE_CUDA_FULL") != nullptr) return Result::out_of_memory;
   return cuCtxPushCurrent_v2(*context = new DriverContext);
 }
 Result cuCtxPushCurrent_v2(ContextHandle context) { return give(&contexts.at(depth++), context); }
-Result cuCtxPopCurrent_v2(ContextHandle*) { return give(&depth, depth - 1); }
+Result cuCtxPopCurrent_v2(ContextHandle* popped) { return give(popped, contexts.at(--depth)); }
 Result cuCtxGetCurrent(ContextHandle* context) {
   return give(context, depth == 0 ? nullptr : contexts[depth - 1]);
 }
@@ -242,6 +250,7 @@ Result cuMemHostAlloc(Address* address, std::size_t bytes, unsigned) {
   return in_context([&] { return allocate(address, bytes, 0); });
 }
 Result cuMemAllocManaged(Address* address, std::size_t bytes, unsigned flags) {
+  if (attribute(DeviceAttribute::concurrent_managed_access, 0) == 0) return Result::not_supported;
   return cuMemHostAlloc(address, bytes, flags);
 }
 Result cuMemFree_v2(Address address) {
@@ -254,6 +263,9 @@ Result cuMemcpyAsync(Address to, Address from, std::size_t bytes, StreamHandle s
 }
 Result cuMemcpy2DAsync_v2(const Copy2D* rows, StreamHandle stream) {
   if (rows->width > std::min(rows->to.pitch, rows->from.pitch)) return Result::invalid_value;
+  const bool is_within_card = (rows->to.address & rows->from.address & device_bit) != 0;
+  if (is_within_card && (rows->to.pitch | rows->from.pitch) % 512 != 0)
+    return Result::invalid_value;
   Result result = Result::success;
   for (std::size_t row = 0; row < rows->height && result == Result::success; ++row) {
     result = cuMemcpyAsync(rows->to.address + row * rows->to.pitch,

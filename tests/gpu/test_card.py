@@ -124,6 +124,20 @@ def test_texture_units_filter_in_each_addressing_mode(gpu, mode, padding):
     assert np.allclose(out, expected, atol=1e-3)
 
 
+def test_texture_units_give_a_border_to_unnormalised_coordinates_too(gpu):
+    """cuda.h promises only clamping to the edge for these, though the hardware does more."""
+    source = """kernel void k(read_only image2d_t image, global float* out) {
+        const sampler_t sampler = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP;
+        float2 middle = (float2)(get_global_id(0), get_global_id(1)) - 1.5f;
+        out[get_global_id(1) * 12 + get_global_id(0)] = read_imagef(image, sampler, middle).x;
+    }"""
+    texels = 1 + harness.noise(1, (8, 8), 256, np.float32)
+    layout = cl.ImageFormat(cl.channel_order.R, cl.channel_type.FLOAT)
+    image = cl.Image(gpu.context, cl.mem_flags.COPY_HOST_PTR, layout, (8, 8), hostbuf=texels)
+    (out,) = gpu.call(gpu.kernel(source), (12, 12), None, image, np.zeros((12, 12), np.float32))
+    assert np.allclose(out, np.pad(texels, 2), atol=1e-3)
+
+
 def test_texture_units_filter_a_volume_without_mixing_up_its_slices(gpu):
     source = """kernel void k(read_only image3d_t image, global float* out) {
         const sampler_t sampler = CLK_FILTER_LINEAR | CLK_ADDRESS_CLAMP_TO_EDGE;

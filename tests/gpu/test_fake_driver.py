@@ -66,6 +66,25 @@ def test_a_driver_that_is_too_old_gives_a_message_and_no_device(on_fake, capfd):
     assert "too old: it has CUDA 11.2" in capfd.readouterr().err
 
 
+def test_the_toolkits_stub_is_named_as_such(on_fake, capfd):
+    assert on_fake(gpu_names, FAKE_CUDA_VERSION=0, WEFT_LOG="error") == []
+    assert "toolkit's stub" in capfd.readouterr().err
+
+
+def test_a_card_whose_compute_mode_prohibits_its_use_is_not_listed(on_fake, capfd):
+    assert on_fake(gpu_names, FAKE_CUDA_ATTRIBUTE_20=2, WEFT_LOG="error") == []
+    assert "compute mode" in capfd.readouterr().err
+
+
+def check_queue_on_a_full_card():
+    with harness.raises(cl.status_code.OUT_OF_RESOURCES):
+        fake()
+
+
+def test_a_card_too_full_to_open_is_out_of_resources(on_fake):
+    on_fake(check_queue_on_a_full_card, FAKE_CUDA_FULL=1)
+
+
 def nvidia_attributes():
     device = fake().device
     return (
@@ -127,6 +146,19 @@ def check_rectangles():
         assert np.array_equal(out[corner], values[corner]) and out.sum() == moved.sum()
 
 
+def check_rectangles_within_the_card():
+    gpu, values = fake(), harness.noise(2, (30, 100), 256, np.uint8)
+    buffer = gpu.put(np.zeros((20, 77), np.uint8))
+    layout = {
+        "src_origin": (5, 2),
+        "dst_origin": (0, 0),
+        "src_pitches": (100,),
+        "dst_pitches": (77,),
+    }
+    cl.enqueue_copy(gpu.queue, buffer, gpu.put(values), region=(77, 20), **layout)
+    assert np.array_equal(gpu.get(buffer, np.uint8), values[2:22, 5:82].ravel())
+
+
 def check_fills():
     gpu = fake()
     for size in [1, 2, 4, 8, 128]:
@@ -136,9 +168,28 @@ def check_fills():
         assert np.array_equal(gpu.get(buffer, np.uint8), np.pad(np.tile(pattern, 1000), size))
 
 
-@pytest.mark.parametrize("check", [check_transfers, check_rectangles, check_fills])
+@pytest.mark.parametrize(
+    "check", [check_transfers, check_rectangles, check_rectangles_within_the_card, check_fills]
+)
 def test_memory_arrives_whole(on_fake, check):
     on_fake(check)
+
+
+def svm_capabilities_after_use():
+    gpu, values = fake(), harness.noise(1, 1000)
+    shared = cl.csvm_empty(gpu.context, values.shape, values.dtype)
+    cl.enqueue_copy(gpu.queue, cl.SVM(shared), values)
+    assert np.array_equal(shared, values)
+    return gpu.device.svm_capabilities
+
+
+@pytest.mark.parametrize("has_managed_memory", [0, 1])
+def test_svm_is_coarse_grained_on_a_card_without_concurrent_managed_memory(
+    on_fake, has_managed_memory
+):
+    kinds = cl.device_svm_capabilities
+    found = on_fake(svm_capabilities_after_use, FAKE_CUDA_ATTRIBUTE_89=has_managed_memory)
+    assert found == kinds.COARSE_GRAIN_BUFFER | has_managed_memory * kinds.FINE_GRAIN_BUFFER
 
 
 def launch_in_groups(size, group):

@@ -1,10 +1,8 @@
 #include "devices/cpu/cores.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "devices/cpu/cgroup.hpp"
 #include "support/settings.hpp"
@@ -12,12 +10,9 @@
 namespace weft::cpu {
 namespace {
 
-/// Room for the 8,192 processors that Linux can be built for.
-using Mask = std::array<cpu_set_t, 8>;
-
-const Mask& first_seen_mask() {
-  static const Mask mask = [] {
-    Mask found{};
+const AffinityMask& first_seen_mask() {
+  static const AffinityMask mask = [] {
+    AffinityMask found{};
     sched_getaffinity(0, sizeof found, found.data());
     return found;
   }();
@@ -30,20 +25,30 @@ const CgroupLimits& limits() {
 }
 
 std::uint32_t count_usable_cores() {
-  const std::uint64_t in_mask = CPU_COUNT_S(sizeof(Mask), first_seen_mask().data());
+  const std::uint64_t in_mask = CPU_COUNT_S(sizeof(AffinityMask), first_seen_mask().data());
   const std::uint64_t asked_for = number_setting(Setting::threads).value_or(0);
   const std::uint64_t count = asked_for ? asked_for : std::min(in_mask, limits().cores);
-  return std::clamp<std::uint64_t>(count, 1, sizeof(Mask) * 8);
+  return std::clamp<std::uint64_t>(count, 1, sizeof(AffinityMask) * 8);
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> usable_processors() {
+  std::vector<std::uint32_t> processors;
+  for (std::uint32_t processor = 0; processor < sizeof(AffinityMask) * 8; ++processor) {
+    if (CPU_ISSET_S(processor, sizeof(AffinityMask), first_seen_mask().data())) {
+      processors.push_back(processor);
+    }
+  }
+  return processors;
+}
 
 std::uint32_t usable_core_count() {
   static const std::uint32_t count = count_usable_cores();
   return count;
 }
 
-void unpin_this_thread() { sched_setaffinity(0, sizeof(Mask), first_seen_mask().data()); }
+void unpin_this_thread() { sched_setaffinity(0, sizeof(AffinityMask), first_seen_mask().data()); }
 
 std::uint64_t usable_memory_bytes() {
   const std::uint64_t physical = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);

@@ -1,7 +1,11 @@
 // The processors that this process may use, from its affinity mask and its cgroup's quota.
 #pragma once
 
+#include <sched.h>
+
+#include <array>
 #include <cstdint>
+#include <vector>
 
 namespace weft::cpu {
 
@@ -9,7 +13,15 @@ namespace weft::cpu {
 struct Cores {
   std::uint32_t first = 0;
   std::uint32_t count = 1;
+
+  bool operator==(const Cores&) const = default;
 };
+
+/// Room for the 8,192 processors that Linux can be built for.
+using AffinityMask = std::array<cpu_set_t, 8>;
+
+/// The system's numbers for the processors in the affinity mask, ascending.
+std::vector<std::uint32_t> usable_processors();
 
 /// How many threads can run at once. Found on the first call, and the same ever after.
 std::uint32_t usable_core_count();

@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "devices/cpu/allocation.hpp"
+#include "devices/cpu/confinement.hpp"
 #include "devices/cpu/cores.hpp"
 #include "devices/cpu/launch.hpp"
 #include "devices/cpu/local_size.hpp"
 #include "devices/cpu/native_kernel.hpp"
 #include "devices/cpu/processor.hpp"
+#include "devices/cpu/topology.hpp"
 #include "devices/cpu/transfer.hpp"
 
 namespace weft::cpu {
@@ -20,33 +22,40 @@ constexpr std::uint64_t local_memory_bytes = 512 << 10;
 
 class CpuStream final : public Stream {
  public:
-  explicit CpuStream(Cores cores) : cores_(cores) {}
+  CpuStream(Cores cores, Cores confinement) : cores_(cores), confinement_(confinement) {}
 
   void copy(const Place& to, const Place& from, const Extent& extent) override {
+    const Confinement confinement(confinement_);
     copy_block(to, from, extent, cores_);
   }
 
   void fill(const Place& to, std::span<const std::byte> pattern, const Extent& extent) override {
+    const Confinement confinement(confinement_);
     fill_block(to, pattern, extent, cores_);
   }
 
   void launch(const LoadedKernel& kernel, const LaunchBlock& block,
               std::span<const std::byte> arguments) override {
+    const Confinement confinement(confinement_);
     run_launch({static_cast<const NativeKernel&>(kernel), block, arguments.data()}, cores_);
   }
 
   void launch_with_relief(const LoadedKernel& kernel, const LaunchBlock& block,
                           std::span<const std::byte> arguments, Relief& relief) override {
-    run_launch({static_cast<const NativeKernel&>(kernel), block, arguments.data(), &relief}, cores_);
+    const Confinement confinement(confinement_);
+    run_launch({static_cast<const NativeKernel&>(kernel), block, arguments.data(), &relief},
+               cores_);
   }
 
  private:
   Cores cores_;
+  Cores confinement_;
 };
 
 class CpuDevice final : public Device {
  public:
-  CpuDevice(DeviceTraits traits, Cores cores) : cores_(cores) {
+  CpuDevice(DeviceTraits traits, Cores cores, Cores confinement = anywhere)
+      : cores_(cores), confinement_(confinement) {
     traits_ = std::move(traits);
     traits_.compute_units = cores.count;
   }
@@ -60,7 +69,9 @@ class CpuDevice final : public Device {
     return std::make_unique<NativeKernel>(signature, code);
   }
 
-  std::unique_ptr<Stream> create_stream() override { return std::make_unique<CpuStream>(cores_); }
+  std::unique_ptr<Stream> create_stream() override {
+    return std::make_unique<CpuStream>(cores_, confinement_);
+  }
 
   std::array<std::uint32_t, 3> choose_local_size(
       const KernelSignature& /*signature*/,
@@ -68,12 +79,19 @@ class CpuDevice final : public Device {
     return cpu::choose_local_size(global_size, traits_.target.sub_group_size, cores_.count);
   }
 
-  std::unique_ptr<Device> partition(std::uint32_t first, std::uint32_t count) override {
-    return std::make_unique<CpuDevice>(traits_, Cores{cores_.first + first, count});
+  std::unique_ptr<Device> partition(std::uint32_t first, std::uint32_t count,
+                                    bool is_affinity_group) override {
+    const Cores part{cores_.first + first, count};
+    return std::make_unique<CpuDevice>(traits_, part, is_affinity_group ? part : confinement_);
+  }
+
+  std::vector<std::uint32_t> affinity_groups(cl_device_affinity_domain domain) const override {
+    return machine_topology().runs(cores_, domain);
   }
 
  private:
   Cores cores_;
+  Cores confinement_;  ///< The affinity group that it is, or is a part of.
 };
 
 /// A machine has one CPU device, so a fixed name tells it from the others.
@@ -94,6 +112,7 @@ DeviceTraits describe(const InstructionSet& set) {
       .vendor_id = processor_vendor_id(),
       .uuid = device_uuid(),
       .is_host = true,
+      .has_fused_multiply_add = std::string_view(set.name) != "sse4",
       .clock_megahertz = processor_megahertz(),
       .sub_group_sizes = {4, 8, 16, 32},
       .memory_bytes = memory,

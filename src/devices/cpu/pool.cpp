@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 
+#include "devices/cpu/confinement.hpp"
 #include "devices/cpu/doorbell.hpp"
 #include "runtime/thread.hpp"
 
@@ -59,6 +60,7 @@ class Team {
   }
 
   void join(const Worker& worker) {
+    confine_worker(confinement_);
     rouse_two();
     work_.take_part(&worker - helpers_.data() + 1);
   }
@@ -75,6 +77,7 @@ class Team {
 
   TeamWork work_;
   std::span<Worker> helpers_;
+  Cores confinement_ = confinement_of_this_thread();
   std::atomic<std::size_t> next_to_rouse_ = 0;
 };
 

@@ -1,6 +1,14 @@
 #include "devices/cuda/context.hpp"
 
 namespace weft::cuda {
+namespace {
+
+void pop_context() {
+  ContextHandle popped = nullptr;
+  driver().pop_context(&popped);
+}
+
+}  // namespace
 
 void EventReturner::operator()(EventHandle event) const {
   const std::scoped_lock lock(context->mutex_);
@@ -10,7 +18,7 @@ void EventReturner::operator()(EventHandle event) const {
 Context::Context(int device) : device_(device) {
   check(driver().create_context(&handle_, context_sleeps_when_waiting, device), "be opened");
   const Result created = driver().create_stream(&chores_, stream_is_independent);
-  driver().pop_context(nullptr);  // Creating it made it current.
+  pop_context();  // Creating it made it current.
   check(created, "make a stream");
 }
 
@@ -19,7 +27,7 @@ Context::Scope::Scope(const Context& context)
     : pushed_(driver().push_context(context.handle_) == Result::success) {}
 
 Context::Scope::~Scope() {
-  if (pushed_) driver().pop_context(nullptr);
+  if (pushed_) pop_context();
 }
 
 Event Context::record(StreamHandle stream, bool timed) {

@@ -4,6 +4,7 @@
 // host that uses CUDA itself keeps its context, with its flags and limits, as they were.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <mutex>
 #include <vector>

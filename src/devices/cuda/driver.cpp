@@ -2,7 +2,8 @@
 
 #include <dlfcn.h>
 
-#include "contract/opencl.hpp"
+#include <string>
+
 #include "support/error.hpp"
 
 namespace weft::cuda {
@@ -21,6 +22,13 @@ void look_up(void* library, const char* symbol, Function*& function) {
   }
 }
 
+/// The driver's own words for a failure.
+std::string describe(Result result) {
+  const char* text = nullptr;
+  table.describe_error(result, &text);
+  return text != nullptr ? text : "error " + std::to_string(static_cast<int>(result));
+}
+
 std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
@@ -32,7 +40,9 @@ bool load_driver() {
   if (library == nullptr) return false;
 
   look_up(library, "cuDriverGetVersion", table.get_version);
-  table.get_version(&table.version);
+  if (table.get_version(&table.version) == Result::stub_library) {
+    fail(CL_DEVICE_NOT_AVAILABLE, "the libcuda.so.1 that was found is the CUDA toolkit's stub");
+  }
   if (table.version < oldest_version) {
     fail(CL_DEVICE_NOT_AVAILABLE, "NVIDIA's driver is too old: it has CUDA " +
                                       version_text(table.version) + ", and Weft needs " +
@@ -50,15 +60,8 @@ bool load_driver() {
 
 const Driver& driver() { return table; }
 
-std::string describe(Result result) {
-  const char* text = nullptr;
-  table.describe_error(result, &text);
-  return text != nullptr ? text : "error " + std::to_string(static_cast<int>(result));
-}
-
-void fail_to(const char* action, Result result) {
-  fail(result == Result::out_of_memory ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES,
-       std::string("the GPU could not ") + action + ": " + describe(result));
+void fail_to(const char* action, Result result, cl_int code) {
+  fail(code, std::string("the GPU could not ") + action + ": " + describe(result));
 }
 
 }  // namespace weft::cuda

@@ -1,9 +1,7 @@
 // The CUDA driver, as a table of functions that are looked up at run time.
 #pragma once
 
-#include <cstdint>
-#include <string>
-
+#include "contract/opencl.hpp"
 #include "devices/cuda/driver_api.hpp"
 
 namespace weft::cuda {
@@ -23,22 +21,13 @@ bool load_driver();
 /// Filled in by load_driver.
 const Driver& driver();
 
-/// The driver's own words for a failure.
-std::string describe(Result result);
+[[noreturn]] void fail_to(const char* action, Result result, cl_int code);
 
-[[noreturn]] void fail_to(const char* action, Result result);
-
-/// Throws unless the driver succeeded. `action` completes "the GPU could not ...".
-inline void check(Result result, const char* action) {
+/// Throws `code` unless the driver succeeded. `action` completes "the GPU could not ...".
+inline void check(Result result, const char* action, cl_int code = CL_OUT_OF_RESOURCES) {
   if (result != Result::success) [[unlikely]] {
-    fail_to(action, result);
+    fail_to(action, result, code);
   }
 }
-
-inline void* to_pointer(Address address) {
-  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
-
-inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
 
 }  // namespace weft::cuda

@@ -14,21 +14,23 @@ enum class Result : int {
   success = 0,
   invalid_value = 1,
   out_of_memory = 2,
+  stub_library = 34,
   no_device = 100,
   invalid_context = 201,
   invalid_ptx = 218,
   not_ready = 600,
   illegal_address = 700,
+  not_supported = 801,
 };
 
 enum class DeviceAttribute : int {
   shared_memory_per_block = 8,
   registers_per_block = 12,
   clock_kilohertz = 13,
-  texture_alignment = 14,
   multiprocessors = 16,
   kernel_timeout = 17,
   integrated = 18,
+  compute_mode = 20,
   corrects_errors = 32,
   pci_bus = 33,
   pci_device = 34,
@@ -36,7 +38,6 @@ enum class DeviceAttribute : int {
   threads_per_multiprocessor = 39,
   copy_engines = 40,
   pci_domain = 50,
-  texture_pitch_alignment = 51,
   capability_major = 75,
   capability_minor = 76,
   concurrent_managed_access = 89,
@@ -72,6 +73,7 @@ using FunctionHandle = struct DriverFunction*;
 using TextureHandle = std::uint64_t;
 using Address = std::uint64_t;
 
+inline constexpr int compute_is_prohibited = 2;
 inline constexpr unsigned context_sleeps_when_waiting = 0x4;
 inline constexpr unsigned stream_is_independent = 0x1;
 inline constexpr unsigned event_is_untimed = 0x2;

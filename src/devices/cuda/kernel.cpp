@@ -15,7 +15,7 @@ namespace {
 ModuleHandle load_module(const std::string& ptx) {
   std::array<char, 4096> errors{};
   std::array options{JitOption::error_log, JitOption::error_log_bytes};
-  std::array<void*, 2> values{errors.data(), to_pointer(errors.size() - 1)};
+  std::array<void*, 2> values{errors.data(), pointer_to(errors.size() - 1)};
   ModuleHandle module = nullptr;
   const Result result =
       driver().load_module(&module, ptx.c_str(), options.size(), options.data(), values.data());

@@ -58,14 +58,23 @@ class Memory::Owner final : public Allocation {
   Block block_;
 };
 
+// Some cards have no managed memory, and on others the host crashes if it touches any while a
+// kernel runs. Pinned memory is slower for kernels, but has one address for both as well.
+Memory::Memory(Context& context)
+    : context_(context),
+      shared_kind_(attribute_of(context.device(), DeviceAttribute::concurrent_managed_access) != 0
+                       ? MemoryKind::shared
+                       : MemoryKind::host) {}
+
 std::unique_ptr<Allocation> Memory::allocate(MemoryKind kind, std::uint64_t bytes) {
+  kind = kind == MemoryKind::shared ? shared_kind_ : kind;
   bytes = round_up(std::max<std::uint64_t>(bytes, 1), granule);
   Address address = reuse(kind, bytes);
   if (address == 0) address = obtain(kind, bytes);
   auto allocation = std::make_unique<Owner>(*this, Block{kind, bytes, address});
 
   if (kind == MemoryKind::host) {
-    std::memset(to_pointer(address), 0, bytes);
+    std::memset(pointer_to(address), 0, bytes);
   } else {
     check(driver().set_bytes(address, 0, bytes, context_.chores()), "clear memory");
     wait_for(context_.chores());
@@ -106,7 +115,9 @@ Address Memory::obtain(MemoryKind kind, std::uint64_t bytes) {
   Address address = 0;
   if (ask_driver(kind, bytes, address) == Result::success) return address;
   shrink_to(0);
-  check(ask_driver(kind, bytes, address), "allocate memory");
+  const Result result = ask_driver(kind, bytes, address);
+  check(result, "allocate memory",
+        result == Result::out_of_memory ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_OUT_OF_RESOURCES);
   return address;
 }
 

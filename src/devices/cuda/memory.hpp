@@ -15,7 +15,7 @@ namespace weft::cuda {
 /// for every kernel on the card.
 class Memory {
  public:
-  explicit Memory(Context& context) : context_(context) {}
+  explicit Memory(Context& context);
 
   /// As Device::allocate.
   std::unique_ptr<Allocation> allocate(MemoryKind kind, std::uint64_t bytes);
@@ -38,6 +38,7 @@ class Memory {
   void shrink_to(std::uint64_t bytes);
 
   Context& context_;
+  MemoryKind shared_kind_;  ///< What stands for MemoryKind::shared on this card.
   std::mutex mutex_;
   std::deque<Block> spare_;  ///< The oldest first.
   std::uint64_t spare_bytes_ = 0;

@@ -18,8 +18,10 @@ void copy_slice(const Place& to, const Place& from, const Extent& extent, Stream
                       .to = {.address = to.address, .pitch = to.row_pitch},
                       .width = width,
                       .height = height};
-    check(driver().copy_2d(&copy, stream), "copy memory");
-    return;
+    // Within a card, the driver is free to refuse pitches that it did not choose itself.
+    if (const Result result = driver().copy_2d(&copy, stream); result != Result::invalid_value) {
+      return check(result, "copy memory");
+    }
   }
   for (std::uint64_t row = 0; row < height; ++row) {
     check(driver().copy(advance(to, {0, row, 0}).address, advance(from, {0, row, 0}).address, width,
@@ -108,14 +110,14 @@ void copy_on_host(const Transfer& transfer) {
   const auto [to, from, extent] = merge_rows(transfer);
   for (std::uint64_t slice = 0; slice < extent[2]; ++slice) {
     for (std::uint64_t row = 0; row < extent[1]; ++row) {
-      std::memcpy(to_pointer(advance(to, {0, row, slice}).address),
-                  to_pointer(advance(from, {0, row, slice}).address), extent[0]);
+      std::memcpy(pointer_to(advance(to, {0, row, slice}).address),
+                  pointer_to(advance(from, {0, row, slice}).address), extent[0]);
     }
   }
 }
 
 void fill_on_host(const Place& to, std::span<const std::byte> pattern, const Extent& extent) {
-  std::memcpy(to_pointer(to.address), pattern.data(), pattern.size());
+  std::memcpy(pointer_to(to.address), pattern.data(), pattern.size());
   spread(to, {pattern.size(), 1, 1}, extent, copy_on_host);
 }
 

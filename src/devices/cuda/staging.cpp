@@ -24,8 +24,6 @@ constexpr std::uint64_t inline_bytes = 64 << 10;
 /// Beyond this many, a thread waits for a buffer that is still on the bus instead of pinning more.
 constexpr std::size_t most_slots = 2 * std::size_t{most_threads};
 
-std::uint64_t bytes_of(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
-
 unsigned usable_processors() {
   cpu_set_t set;
   return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
@@ -37,7 +35,7 @@ unsigned usable_processors() {
 class Staging::Pieces {
  public:
   Pieces(const Transfer& transfer, unsigned threads) : whole_(transfer) {
-    std::uint64_t room = std::clamp(bytes_of(transfer.extent) / (4 * std::uint64_t{threads}),
+    std::uint64_t room = std::clamp(volume(transfer.extent) / (4 * std::uint64_t{threads}),
                                     smallest_piece_bytes, slot_bytes);
     room -= room % smallest_piece_bytes;
     for (std::size_t dimension = 0; dimension < shape_.size(); ++dimension) {
@@ -130,7 +128,7 @@ Staging::~Staging() = default;
 
 void Staging::upload(const Transfer& transfer, StreamHandle stream) {
   const Transfer merged = merge_rows(transfer);
-  if (bytes_of(merged.extent) == merged.extent[0] && merged.extent[0] <= inline_bytes) {
+  if (volume(merged.extent) == merged.extent[0] && merged.extent[0] <= inline_bytes) {
     return copy_on_device(merged, stream);
   }
   const unsigned helpers = helpers_for(merged);
@@ -179,8 +177,7 @@ void Staging::download_pieces(Pieces& pieces, StreamHandle stream) {
 }
 
 unsigned Staging::helpers_for(const Transfer& transfer) const {
-  return std::clamp<std::uint64_t>(bytes_of(transfer.extent) / bytes_per_thread, 1, max_threads_) -
-         1;
+  return std::clamp<std::uint64_t>(volume(transfer.extent) / bytes_per_thread, 1, max_threads_) - 1;
 }
 
 }  // namespace weft::cuda

@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::uint32_t nvidia_vendor_id = 0x10de;
 
+/// In nanoseconds, as the documentation of cuEventElapsedTime gives it.
+constexpr std::uint32_t event_resolution = 500;
+
 struct Release {
   int driver_version;
   std::uint32_t ptx_version;
@@ -63,6 +66,9 @@ DeviceTraits traits_of(int device) {
     return static_cast<std::uint32_t>(attribute_of(device, which));
   };
 
+  require(attribute_of(device, compute_mode) != compute_is_prohibited, CL_DEVICE_NOT_AVAILABLE,
+          "its compute mode prohibits all use of it");
+
   DeviceTraits traits;
   traits.target = target_for(static_cast<int>(10 * get(capability_major) + get(capability_minor)));
   traits.name = name_of(device);
@@ -81,6 +87,7 @@ DeviceTraits traits_of(int device) {
   traits.compute_units = get(multiprocessors);
   traits.max_local_size[2] = max_block_depth;
   traits.clock_megahertz = get(clock_kilohertz) / 1000;
+  traits.timer_resolution = event_resolution;
   traits.sub_group_sizes = {8, 16, warp_size};
 
   std::size_t memory_bytes = 0;

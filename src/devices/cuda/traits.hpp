@@ -5,7 +5,7 @@
 
 namespace weft::cuda {
 
-/// Throws Error if the card is too old.
+/// Throws Error if the card is too old, or may not be used.
 DeviceTraits traits_of(int device);
 
 }  // namespace weft::cuda
