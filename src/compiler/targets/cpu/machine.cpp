@@ -5,6 +5,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
 
@@ -51,6 +52,13 @@ void register_back_end(const Triple& triple) {
   }
 }
 
+/// The schedulers take time that is cubic in how many memory accesses they may reorder at once. At
+/// LLVM's default of 1,000, one block that clears a gang's private array can take ten seconds.
+void limit_scheduling() {
+  constexpr StringLiteral name = "dag-maps-huge-region";
+  cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, "128");
+}
+
 /// Keeps the back end's errors, such as bad inline assembly, from ending the process.
 struct ErrorCollector : DiagnosticHandler {
   explicit ErrorCollector(std::string& text) : stream(text) {}
@@ -78,6 +86,7 @@ Expected<Machine&> Machine::find(const weft::Target& target) {
   }
   const Triple triple(set->triple);
   register_back_end(triple);
+  limit_scheduling();
   std::string problem;
   const llvm::Target* back_end = TargetRegistry::lookupTarget(triple, problem);
   if (!back_end) return createStringError(problem);
