@@ -22,8 +22,7 @@ endforeach()
 add_custom_target(man-pages ALL DEPENDS ${man_pages})
 install(DIRECTORY ${share}/ DESTINATION share)
 
-install(FILES LICENSE DESTINATION share/doc/weft)
-install(FILES README.md CHANGELOG.md DESTINATION share/doc/weft OPTIONAL)
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/weft)
 install(DIRECTORY docs DESTINATION share/doc/weft)
 
 # The notices of the libraries that are compiled in.

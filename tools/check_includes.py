@@ -25,7 +25,9 @@ USES: dict[str, list[str]] = {
     "compiler/ir": ["contract"],
     "compiler/targets/job.hpp": ["compiler/ir"],  # What to compile, which every pass reads.
     "compiler/analysis": ["compiler/targets/job.hpp"],
-    **{name: ["compiler/analysis"] for name in PASSES},
+    "compiler/sanitize": ["compiler/analysis"],
+    "compiler/regions": ["compiler/analysis"],
+    "compiler/vectorize": ["compiler/analysis"],
     "compiler/lower": ["compiler/sanitize", "builtins"],
     "compiler/frontend": ["compiler/spirv"],
     "compiler/spirv": PASSES,

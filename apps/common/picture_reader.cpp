@@ -1,8 +1,9 @@
-// Decodes PNG and BMP files with stb_image.
-#include <algorithm>
+// Decodes PNG and BMP files with stb_image, all but run-length encoded ones.
+#include <memory>
 #include <stdexcept>
 
 #include "common/picture.hpp"
+#include "common/run_length_bmp.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_FAILURE_USERMSG
@@ -36,6 +37,19 @@ constexpr stbi_io_callbacks callbacks = {
     .eof = [](void* source) -> int { return static_cast<Source*>(source)->rest.empty(); },
 };
 
+Picture decode_with_stb(std::string_view bytes) {
+  Source source{bytes};
+  int width = 0;
+  int height = 0;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
+      stbi_load_from_callbacks(&callbacks, &source, &width, &height, nullptr, 3), stbi_image_free);
+  if (source.ran_out || rgb == nullptr) {
+    throw std::runtime_error(source.ran_out ? "the file is truncated" : stbi_failure_reason());
+  }
+  const Extent extent{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+  return {extent, {rgb.get(), rgb.get() + 3 * extent.pixels()}};
+}
+
 }  // namespace
 
 Picture read_picture(const std::filesystem::path& path) {
@@ -43,17 +57,11 @@ Picture read_picture(const std::filesystem::path& path) {
 }
 
 Picture decode_picture(std::string_view bytes, const std::string& name) {
-  Source source{bytes};
-  int width = 0;
-  int height = 0;
-  const std::unique_ptr<stbi_uc, void (*)(void*)> rgb(
-      stbi_load_from_callbacks(&callbacks, &source, &width, &height, nullptr, 3), stbi_image_free);
-  if (source.ran_out || rgb == nullptr) {
-    const std::string cause = source.ran_out ? "the file is truncated" : stbi_failure_reason();
-    throw std::runtime_error("cannot read " + name + " as PNG or BMP: " + cause);
+  try {
+    return is_run_length_bmp(bytes) ? decode_run_length_bmp(bytes) : decode_with_stb(bytes);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error("cannot read " + name + " as PNG or BMP: " + error.what());
   }
-  const Extent extent{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
-  return {extent, {rgb.get(), rgb.get() + 3 * extent.pixels()}};
 }
 
 }  // namespace weft

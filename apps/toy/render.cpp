@@ -87,7 +87,20 @@ int run_render(const RenderOptions& options) {
   return 0;
 }
 
+/// Else the user would get a folder called film.mp4.
+void refuse_film_name(const std::string& output) {
+  for (const char* type : {".mp4", ".mkv", ".mov", ".avi", ".webm", ".gif", ".png"}) {
+    if (extension_of(output) == type) {
+      throw std::runtime_error(
+          "-o names a folder for the frames. For one file, use\n"
+          "  -o - | ffmpeg -f ppm_pipe -i - " +
+          output);
+    }
+  }
+}
+
 int run_animate(const RenderOptions& options) {
+  refuse_film_name(options.output);
   const Scene scene = find_scene(options.scene);
   const OpenDevice device(options.device);
   Shader shader(device, scene);

@@ -49,6 +49,6 @@ def test_the_commands_on_a_page_work(page, tmp_path):
 
 
 def test_every_link_in_the_manual_leads_somewhere():
-    for page in [*harness.ROOT.glob("*.md"), *harness.ROOT.glob("docs/*.md")]:
+    for page in [*harness.ROOT.glob("*.md"), *harness.ROOT.glob("docs/**/*.md")]:
         for target in re.findall(r"\]\(([^):#]+)[#)]", BLOCK.sub("", page.read_text())):
             assert (page.parent / target).exists(), f"{page.name} links to {target}"

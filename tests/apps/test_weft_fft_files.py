@@ -49,6 +49,8 @@ def test_columns_are_read_however_they_were_saved(transform, contents):
     [
         ("1\n2\n3\n4\n", "", [1, 2, 3, 4]),
         ("x,\n1,\n2,\n3,\n4,\n", "", [1, 2, 3, 4]),
+        ("\N{MINUS SIGN}1\n2\n3\n4\n", "", [-1, 2, 3, 4]),
+        ('Title\n""\nvolts\n1\n2\n3\n4\n', "", [1, 2, 3, 4]),
         ("signal strength\n1\n2\n3\n4\n", "", [1, 2, 3, 4]),
         ("day,x\nMon,1\nTue,2\nWed,3\nThu,4\n", "--columns x", [1, 2, 3, 4]),
         ("10:00;1\n10:01;2\n10:02;3\n10:03;4\n", "--columns 2", [1, 2, 3, 4]),
@@ -60,6 +62,16 @@ def test_columns_are_read_however_they_were_saved(transform, contents):
 )
 def test_options_say_what_the_columns_mean(transform, contents, args, signal):
     np.testing.assert_allclose(transform(contents, *args.split()), np.fft.fft(signal))
+
+
+@pytest.mark.parametrize("header", ["volts", "CH1", "°C", "通道1", "Канал 1", "[V]\n-----"])
+def test_what_was_taken_for_a_header_is_shown(header):
+    done = harness.run("weft-fft", "transform", "-", "-o", "-", input=f"{header}\n1\n3\n")
+    assert done.stdout.split() == ["4", "0", "-2", "0"]
+    assert f"'{header.splitlines()[-1]}', for titles and headers" in done.stderr
+
+
+DAMAGED_VALUES = ["１.５", "١٫٥", "about 1.5", "\xa01", "€1", "'1", "<0.1", "-", "?", "None"]
 
 
 def saved(array):
@@ -81,6 +93,13 @@ def saved(array):
         ("NaN\n1\n2\n", "line 1: 'NaN'"),
         ("1\n#N/A\n2\n", "line 2: '#N/A'"),
         ("1\n\n2\n3\n", "line 2"),
+        ("\n2\n3\n4\n", "line 1: it is empty"),
+        ("volts\n\n2\n3\n4\n", "line 2: it is empty"),
+        ('volts\n""\n2\n3\n', "line 2: ''"),
+        ('1\n2\n""\n', "line 3: ''"),
+        ("day,x\nMon,\nTue,2\nWed,3\n", "line 2"),
+        *((f"{first}\n2\n3\n", f"line 1: '{first}'") for first in DAMAGED_VALUES),
+        (b"\xa31.5\n2\n3\n", "line 1: '?1.5'"),
         ("1\n(2)\n", "line 2"),
         ("1;2\n3\n4;5\n", "line 2: it has 1 columns"),
         ("1.5 2.5 3.5\n", "only row"),

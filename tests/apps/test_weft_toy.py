@@ -3,6 +3,7 @@
 import html.parser
 import io
 import signal
+import struct
 import subprocess
 import urllib.parse
 
@@ -85,6 +86,12 @@ def test_animation_steps_the_time_as_frames_or_as_a_stream(toy, tmp_path):
     assert toy(*args, "-o", "-", text=False).stdout == stream.getvalue()
 
 
+def test_a_films_name_is_not_taken_for_a_folder(toy, tmp_path):
+    done = toy("animate", "clock.cl", "-o", "film.mp4", check=False)
+    assert done.returncode == 1 and "ffmpeg" in done.stderr
+    assert not (tmp_path / "film.mp4").exists()
+
+
 @pytest.mark.parametrize(
     "source, cause",
     [
@@ -136,6 +143,48 @@ def test_watch_redraws_on_save_and_survives_a_build_error(tmp_path):
 def test_goldens_are_read_as_editors_save_them(toy, folder, name, mode):
     Image.fromarray(ramp(37, 21)).convert(mode, palette=Image.ADAPTIVE).save(folder / name)
     assert "0 of 777 pixels differ" in toy("check", folder).stdout
+
+
+PALETTE = np.array([[9, 8, 7], [200, 0, 0], [0, 200, 0], [0, 0, 200]], np.uint8)
+COLOURS = [[3, 3, 0, 0, 0], [0, 0, 0, 2, 2], [1, 1, 1, 2, 3]]
+# From the bottom row up: a run, a list and a row's end; a move, and a run that passes the row's
+# end; a run, and the picture's end.
+RUNS = {
+    8: "0201 0003 01020300 0000  0002 0300 0502 0000  0203 0001",
+    4: "0211 0003 1230 0000  0002 0300 0522 0000  0233 0001",
+}
+
+
+def run_length_bmp(bits, runs, header_bytes=40, size=(5, 3)):
+    header = struct.pack("<3i2HI", header_bytes, *size, 1, bits, {8: 1, 4: 2}[bits])
+    header = header.ljust(header_bytes, b"\0") + np.c_[PALETTE[:, ::-1], PALETTE[:, 0]].tobytes()
+    start, pixels = 14 + len(header), bytes.fromhex(runs)
+    return struct.pack("<2s3I", b"BM", start + len(pixels), 0, start) + header + pixels
+
+
+@pytest.mark.parametrize("bits", RUNS)
+@pytest.mark.parametrize("header_bytes", [40, 124])
+def test_a_run_length_encoded_golden_is_read(toy, folder, tmp_path, bits, header_bytes):
+    (folder / "ramp.bmp").write_bytes(run_length_bmp(bits, RUNS[bits], header_bytes))
+    toy("check", folder, check=False)
+    golden = Image.open(tmp_path / "weft-toy-check/ramp.golden.png")
+    assert np.array_equal(golden, PALETTE[np.array(COLOURS)])
+
+
+@pytest.mark.parametrize(
+    "contents, cause",
+    [
+        (run_length_bmp(8, RUNS[8])[:-5], "truncated"),
+        (run_length_bmp(8, RUNS[8])[:60], "truncated"),
+        (run_length_bmp(8, "0204 0001"), "palette lacks"),
+        (run_length_bmp(8, "0001", size=(90_000, 90_000)), "90000x90000"),
+    ],
+    ids=["runs", "palette", "colour", "size"],
+)
+def test_a_damaged_run_length_encoded_golden_is_named(toy, folder, contents, cause):
+    (folder / "ramp.bmp").write_bytes(contents)
+    done = toy("check", folder, check=False)
+    assert done.returncode == 1 and "ramp.bmp" in done.stdout and cause in done.stdout
 
 
 @pytest.mark.parametrize("name", ["ramp.png", "ramp.bmp"])

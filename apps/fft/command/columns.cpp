@@ -1,57 +1,22 @@
 // Reads and writes signals as columns of text. Where a file could mean two things, it is refused.
-#include <strings.h>
-
 #include <algorithm>
 #include <charconv>
+#include <cstdio>
 #include <cstring>
-#include <span>
 #include <stdexcept>
 
 #include "common/text.hpp"
 #include "fft/command/array.hpp"
+#include "fft/command/headings.hpp"
 #include "fft/command/text_table.hpp"
 
 namespace weft::fft {
 namespace {
 
-using Rows = std::span<const TextRow>;
-
-std::string in_quotes(std::string_view cell) { return "'" + std::string(cell.substr(0, 40)) + "'"; }
+std::string in_quotes(std::string_view cell) { return "'" + excerpt(cell, 40) + "'"; }
 
 [[noreturn]] void refuse(const TextRow& row, const std::string& why) {
   throw std::runtime_error(formatted("line %zu: %s", row.line, why.c_str()));
-}
-
-bool has_digit(std::string_view cell) {
-  return cell.find_first_of("0123456789") != std::string_view::npos;
-}
-
-/// Whether the cell is meant as a value, if perhaps a bad one.
-bool looks_numeric(std::string_view cell) {
-  for (const char* word : {"nan", "-nan", "inf", "-inf", "NA", "N/A", "null"}) {
-    if (strcasecmp(std::string(cell).c_str(), word) == 0) {
-      return true;
-    }
-  }
-  const std::size_t after_sign = std::min(cell.find_first_not_of("+-(.,$"), cell.size());
-  return has_digit(cell.substr(after_sign, 1)) || is_spreadsheet_error(cell);
-}
-
-/// How many rows are titles and headers. A row that may be damaged data is not one of them, so that
-/// it is refused and not dropped.
-std::size_t count_headings(Rows rows) {
-  bool has_header = false;
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    const auto& cells = rows[index].cells;
-    const bool is_full = cells.size() == rows.back().cells.size();
-    if (std::ranges::all_of(cells, looks_numeric) ||
-        (is_full && std::ranges::any_of(cells, looks_numeric)) ||
-        (is_full && has_header && std::ranges::any_of(cells, has_digit))) {
-      return index;
-    }
-    has_header = is_full;
-  }
-  return rows.size();
 }
 
 /// "1,234" may be a fraction or a thousand; "1,23" and "0,123" can only be fractions.
@@ -102,9 +67,10 @@ void refuse_if_commas_are_doubtful(Rows headings, Rows rows) {
 
 /// In a single column, an empty line is how a missing value is saved, unless all are double-spaced.
 void refuse_gaps(Rows rows) {
-  const Rows later = rows.subspan(1);
-  const auto gap = std::ranges::find_if(later, &TextRow::follows_empty_line);
-  if (gap != later.end() && !std::ranges::all_of(later, &TextRow::follows_empty_line)) {
+  const auto gap = std::ranges::find_if(rows, &TextRow::follows_empty_line);
+  const bool is_double_spaced =
+      rows.size() > 2 && std::ranges::all_of(rows.subspan(1), &TextRow::follows_empty_line);
+  if (gap != rows.end() && !is_double_spaced) {
     refuse({gap->line - 1}, "it is empty, which may be a missing value; fill it in or delete it");
   }
 }
@@ -138,8 +104,9 @@ std::vector<std::size_t> choose_columns(const ColumnOptions& options, Rows headi
     columns.push_back(find_column(name, headings, width));
   }
   for (std::size_t column = 0; options.wanted.empty() && column < width; ++column) {
-    // An empty first column is a spreadsheet's margin.
-    if (std::ranges::any_of(rows, [&](const TextRow& row) { return !row.cells[column].empty(); })) {
+    // An empty column beside others is a spreadsheet's margin.
+    if (width == 1 ||
+        std::ranges::any_of(rows, [&](const TextRow& row) { return !row.cells[column].empty(); })) {
       columns.push_back(column);
     }
   }
@@ -170,6 +137,17 @@ Array read_values(Rows rows, const std::vector<std::size_t>& columns, char decim
   return array;
 }
 
+/// A word in place of the first value cannot be told from a header, so the user is shown it.
+void report(Rows headings, Rows rows, std::size_t columns) {
+  if (!headings.empty()) {
+    std::fprintf(stderr, "Took everything up to line %zu, %s, for titles and headers\n",
+                 headings.back().line, in_quotes(headings.back().cells.back()).c_str());
+  }
+  std::fprintf(stderr, "Read %zu rows in %zu of %zu columns, from line %zu to line %zu\n",
+               rows.size(), columns, rows.front().cells.size(), rows.front().line,
+               rows.back().line);
+}
+
 /// The fewest digits that read back as the same number.
 template <typename Real>
 void append_number(std::string& line, const char* bytes) {
@@ -186,7 +164,8 @@ Array parse_columns(std::string_view text, const ColumnOptions& options) {
   const Rows headings = Rows(table.rows).first(count_headings(table.rows));
   const Rows rows = Rows(table.rows).subspan(headings.size());
   if (rows.empty()) {
-    throw std::runtime_error("it is neither a .npy file nor columns of numbers");
+    throw std::runtime_error(
+        "it holds no numbers: it is neither a .npy file nor columns of numbers");
   }
   if (table.separator == ',' && options.decimal_mark == 0) {
     refuse_if_commas_are_doubtful(headings, rows);
@@ -200,8 +179,7 @@ Array parse_columns(std::string_view text, const ColumnOptions& options) {
   }
   const char mark = options.decimal_mark;
   Array array = read_values(rows, columns, mark != 0 ? mark : find_decimal_mark(rows, columns));
-  std::fprintf(stderr, "Read %zu of %zu columns, from line %zu to line %zu\n", columns.size(),
-               rows.front().cells.size(), rows.front().line, rows.back().line);
+  report(headings, rows, columns.size());
   return array;
 }
 

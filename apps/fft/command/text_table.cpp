@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <string>
 
 namespace weft::fft {
 namespace {
@@ -33,7 +34,7 @@ std::vector<string_view> split_row(string_view line, char separator) {
     cells.push_back(trimmed(line.substr(0, end), " \t\""));
     line.remove_prefix(std::min(end + 1, line.size()));
   }
-  while (!cells.empty() && cells.back().empty()) {
+  while (cells.size() > 1 && cells.back().empty()) {
     cells.pop_back();
   }
   return cells;
@@ -52,10 +53,13 @@ std::vector<Line> lines_with_content(string_view text) {
   for (std::size_t number = 1; !text.empty(); ++number) {
     const string_view line = text.substr(0, text.find_first_of("\r\n"));
     const string_view content = trimmed(line, " \t,;|\"\x1A");
-    if (!content.empty() && (!content.starts_with('#') || is_spreadsheet_error(content))) {
+    // Two quotes are how the writers of CSV mark a missing value in a single column.
+    const bool is_empty = content.empty() && trimmed(line) != "\"\"";
+    const bool is_comment = content.starts_with('#') && !is_spreadsheet_error(content);
+    if (!is_empty && !is_comment) {
       lines.push_back({number, was_empty, line});
     }
-    was_empty = content.empty();
+    was_empty = is_empty;
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   }
@@ -104,6 +108,11 @@ std::optional<std::complex<double>> parse_cell(string_view cell, char decimal_ma
   }
   std::string plain(cell);
   std::ranges::replace(plain, ',', '.');
+  // Spreadsheets write this sign in some locales, such as Swedish.
+  constexpr string_view minus = "\u2212";
+  for (std::size_t at = plain.find(minus); at != std::string::npos; at = plain.find(minus, at)) {
+    plain.replace(at, minus.size(), "-");
+  }
   // Brackets round a real number are an accountant's minus sign, so only complex ones shed theirs.
   const bool in_brackets = plain.starts_with('(') && plain.ends_with("j)");
   string_view rest = in_brackets ? trimmed(plain, "()") : plain;

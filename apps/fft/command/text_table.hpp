@@ -4,7 +4,7 @@
 #include <complex>
 #include <cstddef>
 #include <optional>
-#include <string>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -14,9 +14,11 @@ struct TextRow {
   /// Counted from 1.
   std::size_t line;
   bool follows_empty_line;
-  /// Without their quotes and padding, and without empty ones at the end of the row.
+  /// Without their quotes and padding, and without empty ones at the end. Never none.
   std::vector<std::string_view> cells;
 };
+
+using Rows = std::span<const TextRow>;
 
 struct TextTable {
   /// A tab, a semicolon, a bar, a comma or a space.

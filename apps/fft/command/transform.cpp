@@ -27,7 +27,11 @@ void append_imaginary_parts(std::string& bytes, std::string_view reals, std::str
                             std::size_t size) {
   for (std::size_t at = 0; at < reals.size(); at += size) {
     bytes += reals.substr(at, size);
-    partners.empty() ? bytes.append(size, '\0') : bytes.append(partners.substr(at, size));
+    if (partners.empty()) {
+      bytes.append(size, '\0');
+    } else {
+      bytes += partners.substr(at, size);
+    }
   }
 }
 
@@ -137,7 +141,11 @@ int transform(const TransformOptions& options) {
 std::vector<std::string> split_at_commas(const std::string& list) {
   std::vector<std::string> items(1);
   for (const char letter : list) {
-    letter == ',' ? void(items.emplace_back()) : items.back().push_back(letter);
+    if (letter == ',') {
+      items.emplace_back();
+    } else {
+      items.back() += letter;
+    }
   }
   return items;
 }
