@@ -36,7 +36,7 @@ def run_share(options: argparse.Namespace, job: int) -> tuple[int, int]:
     with open_variants(variant_names(options), options.library) as variants:
         for seed in range(options.first + job, options.end, options.jobs):
             tried += 1
-            if find := try_seed(seed, variants, options.each):
+            if find := try_seed(seed, variants, options.each, options.favour):
                 failed += 1
                 find = find if options.no_shrink else find.shrunk()
                 print(f"{find.save(options.finds)}: {find}", flush=True)
@@ -92,6 +92,7 @@ def parse_options() -> argparse.Namespace:
     command.add_argument("first", type=int)
     command.add_argument("end", type=int)
     command.add_argument("--each", type=int, default=sys.maxsize, help="variants for each kernel")
+    command.add_argument("--favour", nargs="+", default=[], help="features, such as labels filter")
     command.add_argument("--jobs", type=int, default=1)
     command.add_argument("--finds", type=Path, default=BUILD / "finds", help="where to save them")
     command.add_argument("--stop-after", type=int, default=5, help="finds, in each job")

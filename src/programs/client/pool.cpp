@@ -15,6 +15,7 @@
 #include "contract/wire.hpp"
 #include "programs/client/process.hpp"
 #include "support/error.hpp"
+#include "support/log.hpp"
 #include "support/per_process.hpp"
 
 namespace weft {
@@ -71,6 +72,7 @@ std::optional<Reply> try_once(std::string_view message, std::string& ending) {
     }
     if (!reply) {
       ending = process->stop();
+      log(LogLevel::error, "the compiler gave no reply: %s", ending.c_str());
     }
   } catch (...) {
     pool.give_back(process, false);

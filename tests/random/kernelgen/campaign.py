@@ -2,7 +2,7 @@
 
 import random
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,9 +53,11 @@ class Find:
         return path
 
 
-def try_seed(seed: int, variants: list[Variant], count: int) -> Find | None:
+def try_seed(
+    seed: int, variants: list[Variant], count: int, favoured: Sequence[str] = ()
+) -> Find | None:
     """Tries the seed's kernel on `count` of the variants, which the seed picks."""
-    kernel, case = make_kernel(seed)
+    kernel, case = make_kernel(seed, favoured)
     chosen = random.Random(seed).sample(variants, min(count, len(variants)))
     for variant in sorted(chosen, key=variants.index):
         if fault := variant.check(case):

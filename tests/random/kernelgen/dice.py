@@ -10,9 +10,9 @@ T = TypeVar("T")
 class Dice(random.Random):
     """Each kernel favours some features and leaves out others, so that rare mixtures turn up."""
 
-    def __init__(self, seed: str) -> None:
+    def __init__(self, seed: str, favoured: Iterable[str] = ()) -> None:
         super().__init__(seed)
-        self._tastes: dict[str, float] = {}
+        self._tastes: dict[str, float] = dict.fromkeys(favoured, 15)
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability

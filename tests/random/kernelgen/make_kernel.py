@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from kernelgen.case import Case
@@ -234,10 +235,10 @@ def attempt(dice: Dice) -> Kernel:
     return Kernel(body, launch, scalars, sub_group_size, "-w -cl-std=CL3.0" if modern else "-w")
 
 
-def make_kernel(seed: int) -> tuple[Kernel, Case]:
+def make_kernel(seed: int, favoured: Sequence[str] = ()) -> tuple[Kernel, Case]:
     """The generator aims for defined kernels, and the evaluation throws out its misses."""
     for count in itertools.count():
-        kernel = attempt(Dice(f"{seed}.{count}"))
+        kernel = attempt(Dice(f"{seed}.{count}", favoured))
         try:
             return kernel, kernel.case()
         except Undefined:
