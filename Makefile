@@ -20,6 +20,8 @@ test: STEPS := package test
 test: all
 	ctest --preset default --no-tests=ignore
 	$(PYTHON) -m pytest
+	$(PYTHON) -m pytest --checked -m 'not gpu' tests/spirv/test_spirv_from_clang.py \
+	  tests/builtins/test_{atomic_functions,collectives,memory_functions,program_variables}.py
 
 # The library is cross-compiled and run under qemu-user.
 test-aarch64: STEPS := test aarch64

@@ -14,6 +14,10 @@ import harness
 
 # Python leaves objects to the end of the process, long after the test that made them.
 ALWAYS_ALLOWED = {"leak"}
+# The tests of these folders make bad calls to see them refused.
+MISUSE_THE_API = {"api", "building", "spirv"}
+# These run no kernel on the CPU, or run the tools themselves.
+NOT_CHECKED = {harness.ROOT / "tests" / folder for folder in ("gpu", "tools")}
 
 
 class Checker:
@@ -23,6 +27,9 @@ class Checker:
         self.journal = Path(folder, "findings")
         self.journal.touch()
         os.environ.update(WEFT_CHECK=str(self.journal), WEFT_DEVICES="cpu")
+
+    def pytest_ignore_collect(self, collection_path):
+        return collection_path in NOT_CHECKED or None
 
     def take_findings(self):
         """Has `weft check` read the library's records, as though its own program wrote them."""
@@ -41,6 +48,8 @@ class Checker:
         yield
         marks = request.node.iter_markers("faulty")
         allowed = ALWAYS_ALLOWED.union(*(mark.args for mark in marks))
+        if request.node.path.parent.name in MISUSE_THE_API:
+            allowed.add("api")
         if faults := [found for found in self.take_findings() if found["kind"] not in allowed]:
             pytest.fail("\n".join(map(describe, faults)), pytrace=False)
 

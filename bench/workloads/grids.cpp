@@ -7,8 +7,7 @@
 namespace weft {
 namespace {
 
-/// The four neighbours of a cell in a square grid. At an edge the cell stands in for the missing
-/// one.
+/// A cell's four neighbours in a square grid. At an edge the cell stands in for the missing one.
 std::array<int, 4> neighbours(int cell, int n) {
   const int x = cell % n, y = cell / n;
   return {x > 0 ? cell - 1 : cell, x < n - 1 ? cell + 1 : cell, y > 0 ? cell - n : cell,

@@ -1,5 +1,4 @@
 // Dense and sparse products, several of them written as PolyBench writes its kernels.
-
 #include "bench.hpp"
 
 namespace weft {

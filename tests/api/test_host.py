@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pyopencl as cl
+import pytest
 
 from apikit import COMPLETE, STEP, Status, made, ok, refusal, stepped
 from harness import Device, api, in_new_process, noise, words
@@ -53,6 +54,7 @@ def growth_over_launches():
     return launch(1_000_000) - before, device.get(buffer, u32)[0]
 
 
+@pytest.mark.unchecked("a million launches would take a minute")
 def test_a_million_launches_leave_the_process_as_it_was():
     growth, value = in_new_process(growth_over_launches)
     assert value == (pow(3, 1_050_000, 2**33) - 1) // 2

@@ -21,12 +21,14 @@ def test_sixteen_threads_on_the_cpu():
     assert stress("weft-stress", LIBRARY, "cpu") == 1
 
 
+@pytest.mark.unchecked("the checker offers only the CPU")
 def test_sixteen_threads_on_the_cpu_and_two_simulated_gpus():
     assert stress("weft-stress", SIMULATED, "all") == 3
 
 
 @pytest.mark.parametrize(("devices", "count"), [("cpu", 1), ("all", 3)])
 @pytest.mark.parametrize("sanitizer", ["thread", "address"])
+@pytest.mark.unchecked("the checker offers only the CPU")
 def test_sixteen_threads_under_a_sanitizer(sanitizer, devices, count):
     library = BUILD / f"lib/libweft-simulated-{sanitizer}.so"
     if not library.exists():

@@ -117,6 +117,28 @@ def test_arrows_join_calls_to_commands_and_commands_to_their_waits(cpu_trace):
     ]
 
 
+def test_arrows_follow_slices_in_the_file_as_perfetto_needs(cpu_trace):
+    phases = "".join(event["ph"] for event in cpu_trace.events)
+    assert phases.rindex("X") < phases.index("s")
+
+
+def test_commands_that_seem_to_overlap_get_tracks_of_their_own(tmp_path):
+    """Only a GPU's clock gives such times. So the program writes the records."""
+    program = r"""
+import os, struct
+queue_kind, kernel_kind = 2, 5
+records = [(queue_kind, 0, 0), (kernel_kind, 10, 21), (kernel_kind, 20, 30), (kernel_kind, 30, 40)]
+with open(os.environ["WEFT_TRACE"], "ab") as timeline:
+    for command, (kind, begin, end) in enumerate(records):
+        timeline.write(struct.pack("4I5Q", kind, 1, 1, 1, begin, end, 1, command, 0) + b"x")
+"""
+    run("weft", "trace", "-o", tmp_path / "t.json", "--", sys.executable, "-c", program)
+    events = json.loads((tmp_path / "t.json").read_text())["traceEvents"]
+    first, second, third = (track(event) for event in events if event["ph"] == "X")
+    assert first == third != second
+    assert {track(event) for event in events if event["ph"] == "M"} == {first, second}
+
+
 def test_builds_and_cache_hits_appear(cpu_trace):
     names = [event["name"] for event in cpu_trace.of("build")]
     assert "cache hit: program" in names

@@ -239,6 +239,7 @@ def test_a_sampler_argument_gives_the_edge_or_an_opaque_border(device, mode):
     np.testing.assert_array_equal(out, decode(padded, "R", "UNSIGNED_INT8"))
 
 
+@pytest.mark.faulty("out-of-bounds")
 def test_wild_coordinates_reach_no_memory_outside_the_image(device):
     source = """
         kernel void k(read_only image2d_t in, write_only image2d_t out,

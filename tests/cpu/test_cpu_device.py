@@ -103,6 +103,7 @@ def wait_for_other_groups():
         assert device.call(meet, 3, 1, np.zeros(1, np.uint32))[0] == 3
 
 
+@pytest.mark.faulty("race")  # Its flags are only volatile, as in programs for OpenCL 1.2.
 def test_groups_may_wait_for_earlier_ones_or_for_all_if_each_has_a_unit():
     in_new_process(wait_for_other_groups, settings={"WEFT_THREADS": 3})
 

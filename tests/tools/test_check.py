@@ -12,6 +12,7 @@ import pytest
 import harness
 
 HERE = Path(__file__).resolve().parent
+ONE_THREAD = {"WEFT_THREADS": 1}
 PRELUDE = """
 import numpy as np, pyopencl as cl, harness
 d = harness.Device()
@@ -60,6 +61,10 @@ def corpus_findings(path, threads):
     return findings_of(done)
 
 
+def places_of(findings):
+    return {(found["kind"], side["line"]) for found in findings for side in found["work_items"]}
+
+
 def only_finding(file, kernel):
     findings = corpus_findings(HERE / "corpus" / file, 1)
     (finding,) = [finding for finding in findings if finding["kernel"] == kernel]
@@ -68,17 +73,34 @@ def only_finding(file, kernel):
 
 @pytest.mark.parametrize(("path", "kernel", "faults"), CORPUS, ids=[case[1] for case in CORPUS])
 def test_exactly_the_planted_faults_are_reported(path, kernel, faults):
-    reported = {
-        (finding["kind"], side["line"])
-        for finding in corpus_findings(path, 1)
-        for side in finding["work_items"]
-        if finding["kernel"] == kernel
-    }
-    assert reported == faults
+    findings = [finding for finding in corpus_findings(path, 1) if finding["kernel"] == kernel]
+    assert places_of(findings) == faults
 
 
 def test_several_threads_raise_no_false_alarm():
     assert corpus_findings(HERE / "corpus/correct.cl", 4) == []
+
+
+@pytest.mark.parametrize("settings", [{"WEFT_TIER": "scalar"}, {"WEFT_FACTS": "none"}], ids=str)
+@pytest.mark.parametrize("file", ["races.cl", "newer_features.cl"])
+def test_other_variants_find_the_same(file, settings):
+    path = HERE / "corpus" / file
+    done = check(sys.executable, HERE / "run_corpus.py", path, settings=ONE_THREAD | settings)
+    assert places_of(findings_of(done)) == set().union(*planted_faults(path).values())
+
+
+def test_groups_that_would_share_a_gang_keep_their_own_fences():
+    done = check_script("""
+        k = d.kernel('''kernel void k(global int* parts, global int* count) {
+            parts[get_global_id(0)] = 1;
+            mem_fence(CLK_GLOBAL_MEM_FENCE);
+            if (atomic_inc(count) != 7) return;
+            mem_fence(CLK_GLOBAL_MEM_FENCE);
+            for (int i = 0; i < 8; ++i) count[1] += parts[i];
+        }''')
+        assert d.call(k, 8, 2, np.zeros(8, np.int32), np.zeros(2, np.int32))[1][1] == 8
+        """)
+    assert findings_of(done) == []
 
 
 def test_a_report_names_the_line_the_work_item_the_argument_and_the_offset():
@@ -224,3 +246,22 @@ def test_a_program_without_opencl_is_not_called_clean():
 def test_a_missing_program_is_named():
     done = check("no-such-program")
     assert done.returncode == 1 and "cannot run no-such-program" in done.stderr
+
+
+def test_a_checked_run_of_pytest_fails_only_an_unmarked_fault(tmp_path):
+    (tmp_path / "test_sample.py").write_text(
+        textwrap.dedent("""
+        import numpy as np, pytest
+        def write_at(cpu, index):
+            kernel = cpu.kernel(f"kernel void k(global int* p) {{ p[{index}] = 0; }}")
+            cpu.call(kernel, 1, 1, np.zeros(1, np.int32))
+        def test_unmarked(cpu): write_at(cpu, 1)
+        def test_correct(cpu): write_at(cpu, 0)
+        @pytest.mark.faulty("out-of-bounds")
+        def test_marked(cpu): write_at(cpu, 1)
+        """)
+    )
+    command = [sys.executable, "-m", "pytest", "-p", "conftest", "--checked", "-rE"]
+    done = harness.run(*command, cwd=tmp_path, settings={"PYTHONPATH": HERE.parent}, check=False)
+    assert re.findall(r"^ERROR \S+::(\w+)", done.stdout, re.MULTILINE) == ["test_unmarked"]
+    assert "out-of-bounds: write of 4 bytes at offset 4" in done.stdout

@@ -85,6 +85,12 @@ def test_gdb_stops_at_a_line_and_prints_variables():
     assert re.search(r"#0 +width_of .*\n#1 .*measure", shown), shown
 
 
+def test_gdb_shows_the_arguments_at_a_breakpoint_on_the_kernels_name():
+    shown = gdb("-g -cl-opt-disable", "break measure", "run", "print io[7]")
+    assert re.search(r"measure \(io=0x[0-9a-f]+, rounds=1\) at \S+:8$", shown, re.MULTILINE), shown
+    assert "$1 = 107" in shown, shown
+
+
 def test_gdb_stops_at_a_line_of_a_vectorised_kernel():
     shown = gdb("-g", "tbreak measure", "run", "break 18", "continue")
     assert re.search(r"^18\s+io\[item\] = x;", shown, re.MULTILINE), shown

@@ -64,6 +64,13 @@ def test_each_line_shows_what_became_of_it(source):
     assert "try: " in listing
 
 
+@pytest.mark.parametrize("target", ["avx2", "sm_90"])
+def test_the_compilers_own_bookkeeping_gets_no_remark(source, target):
+    listing = explain(source, "--target", target).stdout
+    assert "store" not in remarks_on(listing, "barrier(")
+    assert remarks_on(listing, "int i = get_global_id(0)") == ""
+
+
 def test_a_gpu_is_explained_without_one(source):
     listing = explain(source, "--target", "sm_90", "--kernel", "exchange").stdout
     assert "kernel exchange for sm_90" in listing and "kernel scale" not in listing
@@ -95,6 +102,7 @@ def test_options_reach_the_build(source):
         (["--kernel", "absent"], "no kernel named absent"),
         (["--options=-DFACTOR=;"], "scale.cl:11:"),
         (["--local-size", "64,64"], "at most 1024"),
+        (["--local-size", ""], "no size"),
         (["--", "true"], "either"),
     ],
 )

@@ -9,6 +9,8 @@ using namespace llvm;
 void Remarks::add(const Instruction& place, const Twine& text, const Twine& advice) const {
   const DILocation* location = place.getDebugLoc();
   if (!list_ || !location || location->getLine() == 0) return;
+  // This marks the compiler's own bookkeeping, such as the stores that cross a barrier.
+  if (place.hasMetadata(LLVMContext::MD_nosanitize)) return;
   add({location->getFilename().str(), location->getLine(), text.str(), advice.str()});
 }
 

@@ -122,6 +122,8 @@ class RegionBuilder {
 
   Region build() {
     BasicBlock* start = cuts_.starts()[index_];
+    // What this builder makes is not the program's own, and gets no remarks.
+    builder_.SetNoSanitizeMetadata();
     find_blocks(start);
     if (index_ != 0) {
       if (cuts_.tracks_items()) leave_unless_waiting();

@@ -37,13 +37,24 @@ bool is_only_stored_back(const LoadInst& load) {
          store->getPointerOperand() == load.getPointerOperand();
 }
 
+/// Whether the program may have no use for some components of the vector that it loads.
+bool may_ignore_components(const LoadInst& load) {
+  if (!all_of(load.users(), IsaPred<ExtractElementInst, ShuffleVectorInst>)) return false;
+  const auto* type = dyn_cast<FixedVectorType>(load.getType());
+  SmallPtrSet<const Value*, 16> picked;
+  for (const User* user : load.users()) {
+    if (isa<ExtractElementInst>(user) && isa<ConstantInt>(user->getOperand(1))) {
+      picked.insert(user->getOperand(1));
+    }
+  }
+  return !type || picked.size() < type->getNumElements();
+}
+
 SiteKind kind_of(const LoadInst& load) {
   if (is_only_stored_back(load)) return SiteKind::blind_read;
   // Programs read what they are about to compare and exchange through a volatile pointer.
   if (!load.isSimple()) return SiteKind::atomic_read;
-  const bool picks_components =
-      all_of(load.users(), IsaPred<ExtractElementInst, ShuffleVectorInst>);
-  return picks_components ? SiteKind::partial_read : SiteKind::read;
+  return may_ignore_components(load) ? SiteKind::partial_read : SiteKind::read;
 }
 
 SmallVector<Access, 2> accesses_of(Instruction& instruction) {

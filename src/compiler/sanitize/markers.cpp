@@ -33,6 +33,16 @@ bool holds_array(const Type* type) {
   return type->isStructTy() && any_of(type->subtypes(), holds_array);
 }
 
+/// Whether an access to `variable` might lie outside it.
+bool may_be_overrun(const AllocaInst& variable) {
+  const Type* type = variable.getAllocatedType();
+  if (type->isAggregateType() || type->isPointerTy()) return holds_array(type);
+  return any_of(variable.uses(), [](const Use& use) {
+    auto* user = cast<Instruction>(use.getUser());
+    return &use != address_operand(*user) && !user->isLifetimeStartOrEnd();
+  });
+}
+
 /// Where an ImageDescriptor holds the bound of each coordinate.
 SmallVector<unsigned> extent_offsets(StringRef image_type) {
   SmallVector<unsigned> offsets = {offsetof(ImageDescriptor, width)};
@@ -81,7 +91,7 @@ void mark_call(CallInst& call, const BuiltinName& builtin) {
 
 void mark_for_checks(Function& function) {
   for (AllocaInst* variable : all_of_kind<AllocaInst>(function)) {
-    if (!holds_array(variable->getAllocatedType())) continue;
+    if (!may_be_overrun(*variable)) continue;
     IRBuilder<> builder(variable->getNextNode());
     mark(builder, Marker::keep_whole, variable);
   }

@@ -10,7 +10,7 @@ namespace weft {
 
 /// Each is a call of an undefined function.
 enum class Marker : std::uint8_t {
-  keep_whole,      ///< Of a private array, since SROA would delete the accesses past its end.
+  keep_whole,      ///< Of a private variable, since SROA would delete the accesses past its end.
   barrier,         ///< Replaces a barrier builtin. Its operand is the fence flags.
   group_call,      ///< Comes before an async copy.
   sub_group_call,  ///< Comes before a collective that needs the whole sub-group, whose size it has.

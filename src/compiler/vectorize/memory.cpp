@@ -92,7 +92,7 @@ class VectorAccess {
     if (shape_.is_regular()) {
       loaded = for_each_part([&](unsigned part) { return emit_regular(part); });
     } else if (likely_stride && fits_window(builder_, guessed(0), steps_of(*likely_stride))) {
-      remark("tested for a stride of " + Twine(*likely_stride) + " bytes, and otherwise " +
+      remark("tested for a " + Twine(*likely_stride) + "-byte stride, and otherwise " +
              scattered_name());
       loaded = emit_guessed(*likely_stride);
     } else {

@@ -164,7 +164,9 @@ template <bool is_local, bool is_plain_write>
       shadow, ordering_,
       {ordering_.stamp(is_local), 0, gang.site, writes(site.kind), is_atomic(site.kind)});
 
-  for (const unsigned lane : gang.lanes) {
+  const bool may_be_routine =
+      !is_atomic(site.kind) && site.size == std::uint64_t{1} << shadow.records().granule_bits;
+  for (const unsigned lane : may_be_routine ? recorder.record_routine(gang, start) : gang.lanes) {
     const std::uint64_t detail = gang.details[lane];
     const Outcome outcome = recorder.record(gang.items[lane], start + gang.offsets[lane],
                                             size_of(site, detail), site.size != 0 ? detail : 0);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "runtime/check/gang.hpp"
 #include "runtime/check/ordering.hpp"
 #include "runtime/check/shadow.hpp"
 
@@ -15,7 +16,6 @@ struct Outcome {
   std::uint64_t granules_unwritten = 0;  ///< Counted for reads of local memory.
 };
 
-/// This is the checker's innermost loop. It copies what it needs, so that all stays in registers.
 template <bool is_local, bool is_plain_write>
 class Recorder {
  public:
@@ -28,7 +28,7 @@ class Recorder {
         has_only_barriers_(ordering.has_only_barriers()) {}
 
   /// `value` is a hash of what a plain write stores, or zero.
-  [[gnu::always_inline]] Outcome record(std::uint32_t item, std::uint64_t offset,
+  Outcome record(std::uint32_t item, std::uint64_t offset,
                                         std::uint64_t size, std::uint32_t value) const {
     Touch touch = touch_;
     touch.item = item;
@@ -47,6 +47,26 @@ class Recorder {
     return outcome;
   }
 
+  /// A short cut for most accesses: plain ones, of one granule each, that plainly have no fault.
+  /// It records the gang's lanes up to the first that is otherwise, and returns those that are left.
+  [[gnu::noinline]] Lanes record_routine(const GangAccess& gang, std::uint64_t start) const {
+    // This is the checker's innermost loop. No store can change a copy, so these stay in registers.
+    const Recorder self = *this;
+    const GangAccess copy = gang;
+    Lanes rest = gang.lanes;
+    for (; rest.bits != 0; ++rest) {
+      const unsigned lane = rest.first();
+      const std::uint64_t index = (start + copy.offsets[lane]) >> self.records_.granule_bits;
+      Touch touch = self.touch_;
+      touch.item = copy.items[lane];
+      if (!(is_plain_write ? self.try_write(index, touch, copy.details[lane])
+                           : self.try_read(index, touch))) [[unlikely]] {
+        break;
+      }
+    }
+    return rest;
+  }
+
  private:
   /// Stands for a value that is not known, and so is equal to none.
   static constexpr std::uint32_t some_value = ~0U;
@@ -59,26 +79,54 @@ class Recorder {
     record.store(touch, is_local ? std::memory_order_relaxed : std::memory_order_release);
   }
 
-  /// Whether there was an `earlier` access, and nothing puts it before `touch`.
-  [[gnu::always_inline]] bool is_unordered(Touch earlier, Touch touch) const {
-    if (earlier.stamp < first_open_stamp_) {
-      return false;
-    }
-    if (is_local && has_only_barriers_) {
-      return earlier.item != touch.item;
-    }
-    return !ordering_.is_ordered(earlier, touch.item, is_local);
+  /// Whether `earlier` is empty, from before the last barrier, or the work-item's own.
+  [[gnu::always_inline]] bool is_plainly_ordered(Touch earlier, Touch touch) const {
+    return earlier.stamp < first_open_stamp_ ||
+           (earlier.item == touch.item && (is_local || earlier.stamp == touch.stamp));
   }
 
-  [[gnu::always_inline]] Touch record_write(std::uint64_t index, Touch touch,
+  [[gnu::always_inline]] bool try_write(std::uint64_t index, Touch touch, std::uint32_t value) const {
+    const auto& [older, newer] = records_.others[index];
+    if (!is_plainly_ordered(load(records_.writes[index]), touch) ||
+        !is_plainly_ordered(load(older), touch) || !is_plainly_ordered(load(newer), touch)) {
+      return false;
+    }
+    store_write(index, touch, value);
+    return true;
+  }
+
+  [[gnu::always_inline]] bool try_read(std::uint64_t index, Touch touch) const {
+    auto& others = records_.others[index];
+    const Touch write = load(records_.writes[index]);
+    const Touch first = load(others[0]);
+    const bool keeps_first = !is_plainly_ordered(first, touch);
+    const bool is_in_doubt = is_local ? !write || !has_only_barriers_ : keeps_first;
+    if (is_in_doubt || first.is_write || load(others[1]).is_write ||
+        !is_plainly_ordered(write, touch)) {
+      return false;
+    }
+    store(others[keeps_first], touch);
+    return true;
+  }
+
+  [[gnu::always_inline]] void store_write(std::uint64_t index, Touch touch, std::uint32_t value) const {
+    records_.values[index].store(value != 0 ? value : some_value, std::memory_order_relaxed);
+    store(records_.writes[index], touch);
+  }
+
+  /// Whether there was an `earlier` access, and nothing puts it before `touch`.
+  [[gnu::always_inline]] bool is_unordered(Touch earlier, Touch touch) const {
+    return !is_plainly_ordered(earlier, touch) &&
+           !ordering_.is_ordered(earlier, touch.item, is_local);
+  }
+
+  Touch record_write(std::uint64_t index, Touch touch,
                                             std::uint32_t value) const {
-    std::atomic<std::uint32_t>& latest = records_.values[index];
+    const std::uint32_t latest = records_.values[index].load(std::memory_order_relaxed);
     const Touch previous = load(records_.writes[index]);
     // Work-items often all raise one flag. The outcome is certain, so that is let pass.
-    const bool races = is_unordered(previous, touch) &&
-                       (value == 0 || value != latest.load(std::memory_order_relaxed));
-    latest.store(value != 0 ? value : some_value, std::memory_order_relaxed);
-    store(records_.writes[index], touch);
+    const bool races = is_unordered(previous, touch) && (value == 0 || value != latest);
+    store_write(index, touch, value);
     if (races) {
       return previous;
     }
@@ -90,7 +138,7 @@ class Recorder {
     return is_unordered(second, touch) ? second : Touch{};
   }
 
-  [[gnu::always_inline]] Touch record_other(std::uint64_t index, Touch touch) const {
+  Touch record_other(std::uint64_t index, Touch touch) const {
     auto& others = records_.others[index];
     const Touch first = load(others[0]);
     const Touch second = load(others[1]);

@@ -1,26 +1,26 @@
 // `weft run -- PROGRAM ARGS`.
-#include "tools/weft/run.hpp"
-
 #include <unistd.h>
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "common/failure.hpp"
 #include "common/own_library.hpp"
 #include "tools/weft/subcommands.hpp"
+#include "tools/weft/watched_run.hpp"
 
 namespace weft {
+namespace {
 
-void exec_on_weft(const std::vector<std::string>& words) {
+[[noreturn]] void exec_on_weft(const std::vector<std::string>& words) {
   select_own_library();
-  std::vector<char*> arguments;
-  for (const std::string& word : words) {
-    arguments.push_back(const_cast<char*>(word.c_str()));
-  }
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = argument_vector(words);
   execvp(arguments.front(), arguments.data());
   throw_errno("cannot run " + words.front());
 }
+
+}  // namespace
 
 void define_run(Command& command) {
   const auto words = std::make_shared<std::vector<std::string>>();

@@ -28,12 +28,7 @@ void on_signal(int signal) {
 }
 
 int run_and_wait(const std::vector<std::string>& words) {
-  std::vector<char*> arguments;
-  for (const std::string& word : words) {
-    arguments.push_back(const_cast<char*>(word.c_str()));
-  }
-  arguments.push_back(nullptr);
-
+  const std::vector<char*> arguments = argument_vector(words);
   pid_t started = 0;
   errno = posix_spawnp(&started, arguments.front(), nullptr, nullptr, arguments.data(), environ);
   if (errno != 0) {
@@ -53,6 +48,15 @@ int run_and_wait(const std::vector<std::string>& words) {
 }
 
 }  // namespace
+
+std::vector<char*> argument_vector(const std::vector<std::string>& words) {
+  std::vector<char*> arguments;
+  for (const std::string& word : words) {
+    arguments.push_back(const_cast<char*>(word.c_str()));
+  }
+  arguments.push_back(nullptr);
+  return arguments;
+}
 
 WatchedRun run_watched(const std::vector<std::string>& words, Setting journal) {
   select_own_library();

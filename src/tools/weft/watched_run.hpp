@@ -8,6 +8,9 @@
 
 namespace weft {
 
+/// As exec takes it. It points into `words`.
+std::vector<char*> argument_vector(const std::vector<std::string>& words);
+
 struct WatchedRun {
   int status = 0;  ///< As a shell reports it: 128 more than a signal's number.
   std::string journal;

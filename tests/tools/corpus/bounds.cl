@@ -100,6 +100,12 @@ KERNEL(private_array_at_a_constant_index) {
   out[GID] = own[index];  // FAULT out-of-bounds
 }
 
+KERNEL(past_a_private_scalar) {
+  int own = GID;
+  int* pointer = &own;
+  out[GID] = pointer[1];  // FAULT out-of-bounds
+}
+
 KERNEL(member_array_into_the_next_member) {
   Record record = {{0}, 5};
   record.slots[GID % 5] = 1;  // FAULT out-of-bounds

@@ -133,6 +133,13 @@ KERNEL(local_half_written) {
   out[GID] = tile[31 - LID];  // FAULT uninitialized
 }
 
+KERNEL(vector_half_written) {
+  if (LID % 2) tile[LID] = 1;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  int2 pair = vload2(LID / 2, tile);  // FAULT uninitialized
+  out[GID] = pair.x + pair.y;
+}
+
 KERNEL(local_written_only_by_an_earlier_group) {
   if (GROUP == 0) tile[LID] = 1;
   out[GID] = tile[LID];  // FAULT uninitialized

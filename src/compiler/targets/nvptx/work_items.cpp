@@ -251,7 +251,8 @@ class Mapper {
       if (may_overhang(dimension)) tests.push_back(is_inside(dimension));
     }
     if (tests.empty()) return;
-    builder_.CreateCondBr(builder_.CreateAnd(tests), body_, exit_block());
+    // The test belongs to no line of the source.
+    builder_.CreateCondBr(builder_.CreateAnd(tests), body_, exit_block())->setDebugLoc({});
     kernel_.getEntryBlock().back().eraseFromParent();
   }
 

@@ -42,6 +42,9 @@ std::array<std::uint32_t, 3> parse_local_size(std::string text) {
     }
     size[axis++] = parse_count({part.begin(), part.end()}, 1, max_group_size);
   }
+  if (axis == 0) {
+    throw std::runtime_error("no size is given");
+  }
   if (size[0] * size[1] * size[2] > max_group_size) {
     throw std::runtime_error("a group has at most " + std::to_string(max_group_size) +
                              " work-items");
