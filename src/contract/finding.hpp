@@ -22,7 +22,7 @@ struct Party {
 
 /// All but `count` describe the first time that it happened.
 struct Finding {
-  std::string kind;     ///< "out-of-bounds", "race" and the like. docs/tools.md lists them.
+  std::string kind;     ///< "out-of-bounds", "race" and the like, as docs/tools/check.md lists.
   std::string message;  ///< One sentence.
   std::string kernel;   ///< Empty for a fault of the host's.
   std::string object;   ///< The name of the argument or the variable.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "devices/cuda/driver.hpp"
+#include "runtime/storage.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -108,12 +109,7 @@ void fill_on_device(const Place& to, std::span<const std::byte> pattern, const E
 
 void copy_on_host(const Transfer& transfer) {
   const auto [to, from, extent] = merge_rows(transfer);
-  for (std::uint64_t slice = 0; slice < extent[2]; ++slice) {
-    for (std::uint64_t row = 0; row < extent[1]; ++row) {
-      std::memcpy(pointer_to(advance(to, {0, row, slice}).address),
-                  pointer_to(advance(from, {0, row, slice}).address), extent[0]);
-    }
-  }
+  weft::copy_on_host(to, from, extent);
 }
 
 void fill_on_host(const Place& to, std::span<const std::byte> pattern, const Extent& extent) {

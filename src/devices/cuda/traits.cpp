@@ -52,41 +52,49 @@ Target target_for(int capability) {
   return target;
 }
 
+std::uint32_t unsigned_attribute(int device, DeviceAttribute which) {
+  return static_cast<std::uint32_t>(attribute_of(device, which));
+}
+
 std::string name_of(int device) {
   std::array<char, 256> name{};
   check(driver().get_device_name(name.data(), name.size() - 1, device), "describe itself");
   return name.data();
 }
 
+NvidiaTraits nvidia_traits_of(int device) {
+  using enum DeviceAttribute;
+  return {.capability_major = unsigned_attribute(device, capability_major),
+          .capability_minor = unsigned_attribute(device, capability_minor),
+          .registers_per_block = unsigned_attribute(device, registers_per_block),
+          .copy_engines = unsigned_attribute(device, copy_engines),
+          .has_kernel_timeout = attribute_of(device, kernel_timeout) != 0,
+          .is_integrated = attribute_of(device, integrated) != 0};
+}
+
 }  // namespace
 
 DeviceTraits traits_of(int device) {
   using enum DeviceAttribute;
-  const auto get = [&](DeviceAttribute which) {
-    return static_cast<std::uint32_t>(attribute_of(device, which));
-  };
-
   require(attribute_of(device, compute_mode) != compute_is_prohibited, CL_DEVICE_NOT_AVAILABLE,
           "its compute mode prohibits all use of it");
 
   DeviceTraits traits;
-  traits.target = target_for(static_cast<int>(10 * get(capability_major) + get(capability_minor)));
+  traits.target = target_for(10 * attribute_of(device, capability_major) +
+                             attribute_of(device, capability_minor));
   traits.name = name_of(device);
   traits.vendor = "NVIDIA Corporation";
   traits.vendor_id = nvidia_vendor_id;
   check(driver().get_device_uuid(traits.uuid.data(), device), "describe itself");
-  traits.pci = {.domain = get(pci_domain), .bus = get(pci_bus), .device = get(pci_device)};
-  traits.nvidia = {.capability_major = get(capability_major),
-                   .capability_minor = get(capability_minor),
-                   .registers_per_block = get(registers_per_block),
-                   .copy_engines = get(copy_engines),
-                   .has_kernel_timeout = get(kernel_timeout) != 0,
-                   .is_integrated = get(integrated) != 0};
-  traits.corrects_errors = get(corrects_errors) != 0;
+  traits.pci = {.domain = unsigned_attribute(device, pci_domain),
+                .bus = unsigned_attribute(device, pci_bus),
+                .device = unsigned_attribute(device, pci_device)};
+  traits.nvidia = nvidia_traits_of(device);
+  traits.corrects_errors = attribute_of(device, corrects_errors) != 0;
 
-  traits.compute_units = get(multiprocessors);
+  traits.compute_units = unsigned_attribute(device, multiprocessors);
   traits.max_local_size[2] = max_block_depth;
-  traits.clock_megahertz = get(clock_kilohertz) / 1000;
+  traits.clock_megahertz = unsigned_attribute(device, clock_kilohertz) / 1000;
   traits.timer_resolution = event_resolution;
   traits.sub_group_sizes = {8, 16, warp_size};
 
@@ -94,12 +102,12 @@ DeviceTraits traits_of(int device) {
   check(driver().get_device_memory(&memory_bytes, device), "describe itself");
   traits.memory_bytes = memory_bytes;
   traits.max_allocation_bytes = memory_bytes / 4;
-  traits.cache_bytes = get(cache_bytes);
+  traits.cache_bytes = unsigned_attribute(device, cache_bytes);
   traits.cache_line_bytes = 128;
-  traits.local_memory_bytes = get(shared_memory_per_block);
+  traits.local_memory_bytes = unsigned_attribute(device, shared_memory_per_block);
   traits.max_argument_bytes = traits.target.ptx_version >= roomy_ptx_version ? 4096 : 3840;
   traits.image_pitch_alignment = Textures::pitch_alignment;
-  traits.concurrent_shared_access = get(concurrent_managed_access) != 0;
+  traits.concurrent_shared_access = attribute_of(device, concurrent_managed_access) != 0;
   return traits;
 }
 
