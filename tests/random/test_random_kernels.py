@@ -43,6 +43,16 @@ def test_earlier_find_stays_fixed(variants, path):
             assert variant.check(case) is None, variant.name
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_vectoriser_does_not_decline_a_random_kernel(tmp_path, seed):
+    """At width 1 the result would be right all the same, and prove nothing."""
+    case, file = make_kernel(seed)[1], tmp_path / "k.cl"
+    file.write_text(case.source)
+    compiler = harness.BUILD / "lib/weft/weft-compiler"
+    remarks = harness.run(compiler, file, f"--options={case.options}").stderr
+    assert "vectors run together" in remarks and "width 1:" not in remarks
+
+
 def test_a_changed_result_is_noticed(variants):
     case = make_kernel(0)[1]
     source = case.source.replace("results[item] = digest", "results[item] = digest + !item")
