@@ -55,19 +55,19 @@ LoadedVariant CodeSupply::get(const Variant& variant) const {
 
 LoadedVariant CodeSupply::get_cached(const Variant& variant) const {
   const std::uint64_t start = nanoseconds_now();
-  std::optional<KernelCode> code = find_in_cache<KernelCode>(key_of(variant));
-  if (!code) {
+  auto cached = find_in_cache<CompiledVariant>(key_of(variant));
+  if (!cached) {
     return {variant};
   }
   note("cache hit:", signature_, variant, start);
-  return load(variant, std::move(*code));
+  return load(variant, std::move(*cached));
 }
 
-KernelCode CodeSupply::compile(const Variant& variant) const {
+CompiledVariant CodeSupply::compile(const Variant& variant) const {
   const Digest key = key_of(variant);
   const cache::Claim claim(key);
-  if (std::optional<KernelCode> code = find_in_cache<KernelCode>(key)) {
-    return std::move(*code);
+  if (auto cached = find_in_cache<CompiledVariant>(key)) {
+    return std::move(*cached);
   }
   const std::uint64_t start = nanoseconds_now();
   Reply reply = ask_compiler(
@@ -76,17 +76,19 @@ KernelCode CodeSupply::compile(const Variant& variant) const {
     fail(CL_OUT_OF_RESOURCES, "cannot compile kernel " + signature_.name + ": " + reply.error);
   }
   note("compiled", signature_, variant, start);
-  cache::store(key, wire::encode(*reply.kernel));
-  return std::move(*reply.kernel);
+  CompiledVariant compiled{std::move(*reply.kernel), nanoseconds_now() - start};
+  cache::store(key, wire::encode(compiled));
+  return compiled;
 }
 
-LoadedVariant CodeSupply::load(const Variant& variant, KernelCode code) const {
-  const std::uint32_t plan_count = std::max(code.plan_count, 1U);
-  std::shared_ptr<const LoadedCode> loaded = program_->loader(signature_, std::move(code));
+LoadedVariant CodeSupply::load(const Variant& variant, CompiledVariant compiled) const {
+  const std::uint32_t plan_count = std::max(compiled.code.plan_count, 1U);
+  std::shared_ptr<const LoadedCode> loaded = program_->loader(signature_, std::move(compiled.code));
   if (is_recording_usage()) {
     record_load(*loaded, {program_->module->ir, signature_, program_->target, variant});
   }
-  return {variant, std::move(loaded), plan_count};
+  return {variant, std::move(loaded), plan_count,
+          std::chrono::nanoseconds(compiled.compile_nanoseconds)};
 }
 
 std::vector<Verdict> CodeSupply::recall() const {

@@ -1,6 +1,7 @@
 // Gets one kernel's variants from the cache or the compiler, and loads them on its device.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -23,10 +24,17 @@ struct ProgramOnDevice {
 std::shared_ptr<const ProgramOnDevice> place_program(SharedModule module, Target target,
                                                      Loader loader);
 
+/// As the cache holds it.
+struct CompiledVariant {
+  KernelCode code;
+  std::uint64_t compile_nanoseconds = 0;
+};
+
 struct LoadedVariant {
   Variant variant;
   std::shared_ptr<const LoadedCode> code;
   std::uint32_t plan_count = 1;
+  std::chrono::nanoseconds compile_time{};
 };
 
 /// How a tournament stands, as later processes read it.
@@ -61,8 +69,8 @@ class CodeSupply {
  private:
   Digest key_of(const Variant& variant) const;
   Digest key_of_verdicts() const;
-  KernelCode compile(const Variant& variant) const;
-  LoadedVariant load(const Variant& variant, KernelCode code) const;
+  CompiledVariant compile(const Variant& variant) const;
+  LoadedVariant load(const Variant& variant, CompiledVariant compiled) const;
 
   std::shared_ptr<const ProgramOnDevice> program_;
   const KernelSignature& signature_;

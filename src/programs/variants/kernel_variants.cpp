@@ -14,9 +14,9 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Launches that have taken this long are likely to go on, and to repay a compile.
-constexpr auto hot = 3ms;
+constexpr std::chrono::nanoseconds least_hot = 3ms;
 /// For one shape among many, since a general variant serves it fairly well.
-constexpr auto hot_among_many = 50ms;
+constexpr std::chrono::nanoseconds hot_among_many = 50ms;
 
 /// A single launch that has taken this long is likely to outlast a compile.
 constexpr auto hot_while_running = 50ms;
@@ -42,6 +42,12 @@ std::vector<Verdict>::iterator KernelVariants::find_verdict(const LaunchDescript
   return std::ranges::find_if(verdicts_, [&](const Verdict& verdict) {
     return hold(verdict.facts, supply_.signature(), launch);
   });
+}
+
+/// A tuned variant takes several times as long to compile as a quick one. If that time comes out of
+/// the program's own, a kernel must first earn it.
+std::chrono::nanoseconds KernelVariants::hot_after(const LoadedVariant& running) const {
+  return shares_cores_with_compiler() ? std::max(least_hot, 2 * running.compile_time) : least_hot;
 }
 
 Choice KernelVariants::choose(const LaunchDescription& launch) {
@@ -83,8 +89,7 @@ std::optional<Choice> KernelVariants::choose_loaded(const LaunchDescription& lau
 
 Choice KernelVariants::play(Tournament& tournament, const LaunchDescription& launch) {
   if (tournament.stage() == Tournament::Stage::duel) {
-    const bool is_disturbed =
-        supply_.program().target.kind == DeviceKind::cpu && background::is_busy();
+    const bool is_disturbed = shares_cores_with_compiler() && background::is_busy();
     if (Tournament::Contender* next = is_disturbed ? nullptr : tournament.next_to_time()) {
       return {.code = next->loaded.code.get(),
               .patience = tournament.patience_with(*next),
@@ -95,7 +100,8 @@ Choice KernelVariants::play(Tournament& tournament, const LaunchDescription& lau
   }
   advance(tournament);
   const LoadedVariant& champion = tournament.champion();
-  const bool awaits_tuning = champion.variant.tier != Tier::tuned && tournament.stage() != Tournament::Stage::settled;
+  const bool awaits_tuning =
+      champion.variant.tier != Tier::tuned && tournament.stage() != Tournament::Stage::settled;
   return {champion.code.get(), awaits_tuning ? Patience(hot_while_running) : std::nullopt};
 }
 
@@ -116,6 +122,7 @@ Tournament& KernelVariants::begin_exact(const LaunchDescription& launch,
 Choice KernelVariants::watch(const LoadedVariant& running, Family* family,
                              const LaunchDescription& launch) {
   const KernelSignature& kernel = supply_.signature();
+  const std::chrono::nanoseconds hot = hot_after(running);
   Timings& shape = shapes_.timings_of(shape_of(kernel, launch));
   if (family != nullptr) {
     weaken(family->common, kernel, launch);
@@ -126,9 +133,10 @@ Choice KernelVariants::watch(const LoadedVariant& running, Family* family,
     }
     ++family->timings.launches;
   }
-  if (shape.reach(shapes_.are_many() ? hot_among_many : hot) && exact_.size() < most_exact) {
+  if (shape.reach(shapes_.are_many() ? std::max(hot, hot_among_many) : hot) &&
+      exact_.size() < most_exact) {
     return play(begin_exact(launch, {running, std::exchange(shape, {})}), launch);
-}
+  }
   ++shape.launches;
 
   const std::uint64_t count = watched_launches_++;

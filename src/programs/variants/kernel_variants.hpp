@@ -6,8 +6,8 @@
 //  3. its family's quick variant, which it waits for if it is the first of that family.
 // Launches of the last two kinds are timed now and then, and hot ones get a tournament.
 //
-// A launch that outlasts its patience is relieved: the champion runs what is left of it. So one long
-// launch is tuned while it runs, and a bad plan's trial is short.
+// A launch that outlasts its patience is relieved: the champion runs what is left of it. So one
+// long launch is tuned while it runs, and a bad plan's trial is short.
 #pragma once
 
 #include <chrono>
@@ -47,6 +47,11 @@ class KernelVariants : public std::enable_shared_from_this<KernelVariants> {
   template <class T>
   T* find(std::list<T>& candidates, const LaunchDescription& launch) const;
   std::vector<Verdict>::iterator find_verdict(const LaunchDescription& launch);
+
+  bool shares_cores_with_compiler() const {
+    return supply_.program().target.kind == DeviceKind::cpu;
+  }
+  std::chrono::nanoseconds hot_after(const LoadedVariant& running) const;
 
   // These need `mutex_`.
   std::optional<Choice> choose_loaded(const LaunchDescription& launch);

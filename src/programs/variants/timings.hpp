@@ -9,6 +9,7 @@ namespace weft {
 
 /// A time on a scale where doubling adds 256, so that 1% is about 4.
 using Cost = std::int64_t;
+inline constexpr Cost doubling = 256;
 
 struct Timings {
   std::uint64_t launches = 0;  ///< Timed or not, and finished or not.

@@ -1,6 +1,7 @@
 // The rules of a duel.
 #include "programs/variants/tournament.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -23,13 +24,15 @@ struct Rules {
   Cost margin;
   /// How many times the champion's usual time a challenger's launch may take.
   int patience;
+  /// After so many samples each, a challenger that takes twice as long has lost.
+  std::uint64_t rout_samples;
 };
 
 /// Like launches differ only by noise, which only ever adds, so the least time is the truest.
-constexpr Rules exact_rules{5, 3ms, 100, 30ms, 7, 2};
+constexpr Rules exact_rules{5, 3ms, 100, 30ms, 7, 2, 2};
 
 /// Unlike launches are compared by their mean time for each work-item, which says less.
-constexpr Rules general_rules{24, 6ms, 200, 500ms, 39, 4};
+constexpr Rules general_rules{24, 6ms, 200, 500ms, 39, 4, 6};
 
 /// A device may have many launches queued before it reports the first.
 constexpr std::uint64_t most_reports_due = 64;
@@ -71,7 +74,7 @@ Variant Tournament::request_plan() {
 
 void Tournament::enter(LoadedVariant plan) {
   if (!plan.code) {
- stage_ = Stage::decided;
+    stage_ = Stage::decided;
     return;
   }
   // A champion whose launches are short is timed afresh, under the same load as its challenger.
@@ -93,7 +96,7 @@ void Tournament::enter(LoadedVariant plan) {
 Tournament::Contender* Tournament::next_to_time() {
   const Timings& first = champion_->timings;
   const Timings& second = challenger_->timings;
-  if (has_enough(first) && has_enough(second)) {
+  if ((has_enough(first) && has_enough(second)) || is_rout()) {
     end_duel();
     return nullptr;
   }
@@ -122,6 +125,13 @@ bool Tournament::has_enough(const Timings& timings) const {
   const Rules& rules = rules_for(is_exact_);
   return (timings.samples >= rules.samples && timings.total >= rules.time) ||
          timings.samples >= rules.most_samples || timings.total >= rules.most_time;
+}
+
+bool Tournament::is_rout() const {
+  const Timings& champions = champion_->timings;
+  const Timings& challengers = challenger_->timings;
+  return std::min(champions.samples, challengers.samples) >= rules_for(is_exact_).rout_samples &&
+         cost(challengers) >= cost(champions) + doubling;
 }
 
 Cost Tournament::cost(const Timings& timings) const {

@@ -2,16 +2,16 @@
 //
 // Plans are compiled one at a time, and each duels with the best so far before the next is asked
 // for. So launches are timed while no compiler takes a core from them, a good plan is in use early,
-// and a kernel that is no longer launched costs nothing more. The verdict is saved after each round,
-// so a later process starts with the best so far, and goes on from there.
+// and a kernel that is no longer launched costs nothing more. The verdict is saved after each
+// round, so a later process starts with the best so far, and goes on from there.
 #pragma once
 
 #include <cstdint>
 #include <list>
 #include <optional>
 
-#include "programs/variants/code_supply.hpp"
 #include "programs/executable.hpp"
+#include "programs/variants/code_supply.hpp"
 #include "programs/variants/timings.hpp"
 
 namespace weft {
@@ -33,7 +33,9 @@ class Tournament {
 
   const LaunchFacts& facts() const { return facts_; }
   const LoadedVariant& champion() const { return champion_->loaded; }
-  Verdict verdict() const { return {facts_, is_exact_, champion().variant, next_plan_, plan_count_}; }
+  Verdict verdict() const {
+    return {facts_, is_exact_, champion().variant, next_plan_, plan_count_};
+  }
   bool has_plans_left() const { return next_plan_ < plan_count_; }
 
   enum class Stage : std::uint8_t { wants_plan, compiling, duel, decided, settled };
@@ -55,6 +57,7 @@ class Tournament {
 
  private:
   bool has_enough(const Timings& timings) const;
+  bool is_rout() const;
   Cost cost(const Timings& timings) const;
   void end_duel();
 
