@@ -63,6 +63,22 @@ bool writes_more_than_cache(const Function& kernel, const Job& job) {
          !job.signature.usage.atomics;
 }
 
+/// Whether the lanes of an access at `pointer` are likely to be moved one by one.
+bool is_scattered(const Value* pointer, LikelyStrides& strides) {
+  const auto stride = strides.of(pointer);
+  return !stride || std::abs(*stride) > 64;
+}
+
+/// The instructions that one vector of a region becomes.
+unsigned widened_size(const Function& region, const Shapes& shapes, unsigned width) {
+  LikelyStrides strides(shapes);
+  return region.getInstructionCount() +
+         width * count_if(instructions(region), [&](const Instruction& access) {
+           const Value* pointer = getLoadStorePointerOperand(&access);
+           return pointer && is_scattered(pointer, strides);
+         });
+}
+
 /// Of the accesses of a body whose lanes lie along `dimension`, in contiguous loads.
 std::uint64_t memory_cost(Function& body, unsigned dimension, unsigned width) {
   const Shapes shapes(body, {{id_parameter(body, dimension), Shape::counting(width)}}, Scope::gang);
@@ -71,9 +87,9 @@ std::uint64_t memory_cost(Function& body, unsigned dimension, unsigned width) {
   for (Instruction& access : instructions(body)) {
     const Use* pointer = accessed_pointer(access);
     if (!pointer || isa<AllocaInst>(getUnderlyingObject(*pointer))) continue;
-    const auto stride = strides.of(*pointer);
+
     const unsigned depth = std::min(shapes.tree().loops().getLoopDepth(access.getParent()), 4U);
-    cost += std::uint64_t{stride && std::abs(*stride) <= 64 ? 1U : 8U} << (3 * depth);
+    cost += std::uint64_t{is_scattered(*pointer, strides) ? 8U : 1U} << (3 * depth);
   }
   return cost;
 }
@@ -213,7 +229,8 @@ Gang choose_gang(Function& region, const Mapping& mapping, Plan plan, const Vect
     parts /= 2;
   }
   if (plan == Plan::doubled) parts *= 2;
-  parts = std::min(parts, std::max(1U, std::bit_floor(max_gang_instructions / size)));
+  const unsigned affordable = max_gang_instructions / widened_size(region, shapes, gang.width);
+  parts = std::min(parts, std::max(1U, std::bit_floor(affordable)));
 
   if (shares != (plan == Plan::reshaped)) {
     gang.rows = fitting(rows, 1, std::min(shares && parts > 4 ? 4 : parts, max_rows));
