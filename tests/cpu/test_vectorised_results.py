@@ -73,6 +73,27 @@ def division_by_any_divisor(device):
     assert_array_equal(got, want.astype(i32))
 
 
+def division_of_longs(device):
+    """In some gangs every operand fits in 32 bits, and in others not."""
+    kernel = device.kernel("""
+    kernel void k(global const long* a, global const long* b, global long4* out, long by) {
+      int i = get_global_id(0);
+      if (i % 7 == 0) return;
+      out[i] = (long4)(a[i] / b[i], a[i] % b[i], (ulong)a[i] / (ulong)b[i], (ulong)a[i] % by);
+    }""")
+    words = [1, 2, 3, 49, 65537, 2**31, 2**32 - 2, 2**32 - 1]
+    longs = [1, 7, 2**32, 2**53 + 1, 2**63 - 1, -2, -7, -(2**40)]
+    pairs = [np.meshgrid(values, values) for values in (words, longs)]
+    a, b = (np.concatenate([pair[side].ravel() for pair in pairs]) for side in (0, 1))
+    unsigned_a, unsigned_b = a.view(np.uint64), b.view(np.uint64)
+    rest = np.fmod(a, b)
+    for by in (49, 2**32 + 49):
+        unsigned = [unsigned_a // unsigned_b, unsigned_a % np.uint64(by)]
+        want = np.stack([(a - rest) // b, rest, *(part.view(np.int64) for part in unsigned)], 1)
+        want[::7] = 0
+        assert_array_equal(device.call(kernel, a.size, None, a, b, want * 0, np.int64(by))[2], want)
+
+
 def results_larger_than_the_cache(device):
     kernel = device.kernel("""
     kernel void k(global uint* out) { out[get_global_id(0)] = get_global_id(0) * 3; }""")
@@ -111,6 +132,7 @@ def check_all():
     records_at_any_address(device)
     rows_from_one_index(device)
     division_by_any_divisor(device)
+    division_of_longs(device)
     results_larger_than_the_cache(device)
     casts_that_the_processor_lacks(device)
     retries_in_lock_step(device)

@@ -58,49 +58,6 @@ Value* emit_scalar(GangBuilder& builder, Instruction& instruction, const Mask& m
   return copy;
 }
 
-/// No processor divides vectors of integers. In doubles, (n + 1/2) / d is at least 2^-33 of itself
-/// away from a whole number, so two roundings cannot change its whole part. The reciprocal of a
-/// uniform divisor is a scalar, and leaves any loop with the divisor.
-Value* divide_in_doubles(GangBuilder& builder, Instruction& division, unsigned part) {
-  IRBuilder<>& ir = builder.ir;
-  const unsigned opcode = division.getOpcode();
-  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  const auto to_double = [&](Value* value) {
-    return ir.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
-                         value->getType()->getWithNewType(ir.getDoubleTy()));
-  };
-  Value* divisor = division.getOperand(1);
-  Value* n = builder.vector(division.getOperand(0), part);
-  Value* d = builder.vector(divisor, part);
-  Value* real = to_double(n);
-  Value* half = ConstantFP::get(real->getType(), 0.5);
-  real = ir.CreateFAdd(real, is_signed ? ir.CreateCopySign(half, real) : half);
-  if (builder.shapes.of(divisor).is_uniform_in_row()) {
-    Value* reciprocal =
-        ir.CreateFDiv(ConstantFP::get(ir.getDoubleTy(), 1),
-                      to_double(builder.scalar(divisor, part / builder.gang.vectors)));
-    real = ir.CreateFMul(real, builder.splat(reciprocal));
-  } else {
-    real = ir.CreateFDiv(real, to_double(d));
-  }
-  Value* quotient =
-      ir.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, real, n->getType());
-  const bool is_remainder = opcode == Instruction::SRem || opcode == Instruction::URem;
-  return is_remainder ? ir.CreateSub(n, ir.CreateMul(quotient, d)) : quotient;
-}
-
-Value* emit_division(GangBuilder& builder, Instruction& division, const Mask& mask, unsigned part) {
-  if (division.getType()->getIntegerBitWidth() <= 32) {
-    return divide_in_doubles(builder, division, part);
-  }
-  Value* active = builder.mask_for_copy(mask, builder.shapes.of(&division).per_row(), part);
-  Type* type = builder.copy_type(&division);
-  return insert_copy(builder, division, type, [&](Value* operand) {
-    return builder.ir.CreateSelect(active, builder.vector(operand, part),
-                                   ConstantInt::get(type, 1));
-  });
-}
-
 bool has_vector_form(const CallInst& call, const Shapes& shapes) {
   if (is_math_instruction(call)) return true;
   const Intrinsic::ID id = call.getIntrinsicID();
@@ -127,7 +84,8 @@ Value* emit_intrinsic(GangBuilder& builder, CallInst& call, unsigned part) {
 Value* emit_vector(GangBuilder& builder, Instruction& instruction, const Mask& mask,
                    unsigned part) {
   if (auto* call = dyn_cast<CallInst>(&instruction)) return emit_intrinsic(builder, *call, part);
-  if (may_trap(instruction)) return emit_division(builder, instruction, mask, part);
+  if (may_trap(instruction))
+    return emit_division(builder, cast<BinaryOperator>(instruction), mask, part);
 
   // An address takes scalar and vector operands alike, and a select takes a scalar condition.
   const auto may_stay_scalar = [&](const Value* operand) {

@@ -25,4 +25,8 @@ void emit_shuffle(GangBuilder& builder, llvm::CallInst& call);
 std::optional<unsigned> cost_of_idle_operation(const llvm::Instruction& instruction,
                                                const Shapes& shapes);
 
+/// One part of a varying integer quotient or remainder. No inactive lane traps.
+llvm::Value* emit_division(GangBuilder& builder, llvm::BinaryOperator& division, const Mask& mask,
+                           unsigned part);
+
 }  // namespace weft
