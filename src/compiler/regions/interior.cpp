@@ -1,5 +1,6 @@
 #include "compiler/regions/interior.hpp"
 
+#include <llvm/ADT/APSInt.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -120,18 +121,18 @@ class Assumer {
         entry_inputs(position)->ids != lane_id_ || !counts(position)) {
       return std::nullopt;
     }
-    IRBuilder<> builder(&division);
-    Value* quotient = builder.CreateUDiv(make_first_lane(builder, position), length);
-    Value* remainder = builder.CreateSub(position, builder.CreateMul(quotient, length));
-    // What is not negative divides alike, signed or not.
+    // A row must end within the type's range, or a position that wraps round would seem to lie in
+    // it. So no position in a row is negative either, and all divide alike, signed or not.
     const unsigned opcode = division.getOpcode();
-    Value* tested = remainder;
-    if (opcode == Instruction::SDiv || opcode == Instruction::SRem) {
-      tested = builder.CreateOr(
-          remainder, builder.CreateAnd(position, APInt::getSignMask(length->getBitWidth())));
-    }
+    const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+    const APInt largest = APSInt::getMaxValue(length->getBitWidth(), !is_signed);
+    IRBuilder<> builder(&division);
+    Value* quotient = builder.CreateBinaryIntrinsic(
+        Intrinsic::umin, builder.CreateUDiv(make_first_lane(builder, position), length),
+        builder.getInt(largest.udiv(length->getValue()) - 1));
+    Value* remainder = builder.CreateSub(position, builder.CreateMul(quotient, length));
     const bool is_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
-    return Assumption{CmpInst::ICMP_ULT, tested, length, is_quotient ? quotient : remainder};
+    return Assumption{CmpInst::ICMP_ULT, remainder, length, is_quotient ? quotient : remainder};
   }
 
   /// Whether `value` goes up by one from lane to lane.
