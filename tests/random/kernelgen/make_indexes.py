@@ -5,7 +5,7 @@ from kernelgen.expressions import Constant, Expression, apply, convert
 from kernelgen.places import Element
 from kernelgen.scope import Ids, Level, Number, Scope
 from kernelgen.storage import BUFFER_LENGTH, EXCHANGE, VIEW_STEP, VIEWS, Array
-from kernelgen.types import CHAR, INT, LONG, UCHAR, UINT, ULONG, USHORT
+from kernelgen.types import CHAR, INT, LONG, SHORT, UCHAR, UINT, ULONG, USHORT
 
 
 class IndexMaker:
@@ -85,6 +85,19 @@ class IndexMaker:
         narrow, wide, edge = self.dice.pick([(UINT, ULONG, 2**32), (INT, LONG, 2**31)])
         number = convert(UINT, self.number(scope, level).value)
         return convert(wide, convert(narrow, apply("+", number, edge - self.dice.randint(1, 20))))
+
+    def row_or_column(self, scope: Scope, level: Level) -> Expression:
+        """Of a position that, a few lanes into the range, wraps, passes zero or ends a row."""
+        type = self.dice.pick([INT, INT, UINT, UINT, SHORT, USHORT, LONG, ULONG])
+        length = self.dice.pick([24, 100, 129, 256, 1000, 4080])
+        edge = self.dice.pick([0, 2 ** (type.bits - 1), length])
+        working = ULONG if type.bits == 64 else UINT
+        start = (edge - self.dice.randint(0, 40)) % 2**working.bits
+        position = convert(
+            type, apply("+", convert(working, self.number(scope, level).value), start)
+        )
+        promoted = position if type.bits >= 32 else convert(INT, position)
+        return apply(self.dice.pick("/%"), promoted, length)
 
     def straying(self, scope: Scope, level: Level) -> tuple[Expression, Expression]:
         """An index that leaves its buffer for some work-items, and the test that it does not."""

@@ -33,6 +33,7 @@ INTEGER_BUILTINS = {
     "rhadd": 2, "popcount": 1, "clz": 1, "bitselect": 3,
 }  # fmt: skip
 FLOAT_BUILTINS = {"fmin": 2, "fmax": 2, "fabs": 1, "floor": 1, "rint": 1}
+MAX_INDIRECTIONS = 3
 ROUNDINGS = ["", "", "_rte", "_rtz", "_rtp", "_rtn"]
 
 
@@ -53,6 +54,7 @@ class ValueMaker:
         self.indexes = indexes
         self.types = types  # The scalar types that this kernel works in.
         self.generic = generic  # Whether it has the generic address space.
+        self._indirections = 0  # How many indexes the expression that is being made lies in.
 
     def value(self, type: Type, scope: Scope, level: Level, depth: int = 2) -> Expression:
         if depth == 0 or self.dice.chance(0.15):
@@ -131,12 +133,16 @@ class ValueMaker:
     def below(self, limit: int, scope: Scope, level: Level) -> Expression:
         """A number that is known, follows a pattern, or depends on data."""
         level = self.dice.pick([level, level, Level.LAUNCH])
-        match self.dice.feature(known=1, patterned=3, scattered=1):
+        may_nest = self._indirections < MAX_INDIRECTIONS
+        match self.dice.feature(known=1, patterned=3, scattered=may_nest):
             case "known":
                 return Constant(INT, self.dice.randrange(limit))
             case "patterned":
                 return self.indexes.below(limit, scope, level)
-        return apply("%", self.value(UINT, scope, level, 0), limit)
+        self._indirections += 1
+        data = self.value(UINT, scope, level, 0)
+        self._indirections -= 1
+        return apply("%", data, limit)
 
     def around_zero(self, scope: Scope) -> Expression:
         level = self.dice.pick([Level.LAUNCH, Level.ITEM])
@@ -150,7 +156,7 @@ class ValueMaker:
         match self.dice.feature(
             variable=8 * bool(fitting), literal=1.5, number=1.5 * scalar, load=3,
             swizzle=3 * bool(vectors), vector=2 * (not scalar), raw_id=0.3 * (scalar and varying),
-            widened=0.7 * scalar,
+            widened=0.7 * scalar, row=0.7 * scalar,
             own=1.5 * (scalar and varying), neighbour=6 * (scalar and scope.tiles_are_shared),
         ):  # fmt: skip
             case "variable":
@@ -160,6 +166,8 @@ class ValueMaker:
                 return convert(type, self.indexes.number(scope, level).value)
             case "widened":
                 return convert(type, as_uint(self.indexes.widened(scope, level)))
+            case "row":
+                return convert(type, self.indexes.row_or_column(scope, level))
             case "load":
                 return convert(type, self._load(type, scope, level))
             case "swizzle":
