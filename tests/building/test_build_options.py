@@ -80,7 +80,9 @@ def test_the_predefined_macros_describe_the_device(cpu, standard):
     absent += ["__opencl_c_pipes", "__opencl_c_device_enqueue"]
     faults = [f"{name} != {value}" for name, value in values.items()]
     faults += [f"defined {name}" for name in absent]
-    build(cpu, "".join(f"#if {fault}\n#error {fault}\n#endif\n" for fault in faults), f"-cl-std={standard}")
+    source = "".join(f"#if {fault}\n#error {fault}\n#endif\n" for fault in faults)
+    status, _, log = try_build(cpu, source, f"-cl-std={standard}")
+    assert status == 0, log
 
 
 def test_the_default_language_is_opencl_c_1_2(cpu):

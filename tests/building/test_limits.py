@@ -4,7 +4,17 @@ import resource
 
 import pyopencl as cl
 import pytest
-from building import WRITE_VALUE, build, compute, failure_log, logged, try_build, value_from, value_of, write
+from building import (
+    WRITE_VALUE,
+    build,
+    compute,
+    failure_log,
+    logged,
+    try_build,
+    value_from,
+    value_of,
+    write,
+)
 
 import harness
 
@@ -21,8 +31,11 @@ PAST_A_LIMIT = {
         "macro expansions",
     ),
     "long macros": (
-        lambda: f"#define M0 {'x = max(x, 1); ' * 100}\n" + doubling("#define M{this} M{last} M{last}\n", 50)
-        + "void f(int x) { M50 }",
+        lambda: (
+            f"#define M0 {'x = max(x, 1); ' * 100}\n"
+            + doubling("#define M{this} M{last} M{last}\n", 50)
+            + "void f(int x) { M50 }"
+        ),
         "tokens from macros",
     ),
     "macro arguments": (lambda: "#define D(x) x x\n" + "D(" * 50 + ";" + ")" * 50, "tokens"),
@@ -91,10 +104,11 @@ def refuse_under_caps():
     device = harness.Device()
     resource.setrlimit(resource.RLIMIT_CPU, (8, 8))
     resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
-    return {
-        name: failure_log(device, source(), "-cl-std=CLC++2021" if name in IN_CXX else "-cl-std=CL3.0")[:2000]
-        for name, (source, _) in PAST_A_LIMIT.items()
-    }
+    logs = {}
+    for name, (source, _) in PAST_A_LIMIT.items():
+        standard = "CLC++2021" if name in IN_CXX else "CL3.0"
+        logs[name] = failure_log(device, source(), f"-cl-std={standard}")[:2000]
+    return logs
 
 
 @pytest.fixture(scope="module")
@@ -123,13 +137,14 @@ def test_a_long_expression_does_not_overflow_the_compilers_stack(cpu):
 
 
 def test_a_kernel_with_many_small_builtins_builds(cpu):
-    source = "kernel void k(global int* out) { int x = -1;" + "x = abs(x) + 1;" * 500 + "*out = x; }"
-    assert value_of(cpu, source) == 501
+    body = "int x = -1;" + "x = abs(x) + 1;" * 500
+    assert value_of(cpu, f"kernel void k(global int* out) {{ {body} *out = x; }}") == 501
 
 
 def test_warnings_stop_at_a_thousand_and_the_build_goes_on(cpu):
     source = "#define W0 *out = 1.5;\n" + doubling("#define W{this} W{last} W{last}\n", 11)
-    status, program, log = try_build(cpu, source + "kernel void k(global int* out) { W11 *out = 5; }")
+    source += "kernel void k(global int* out) { W11 *out = 5; }"
+    status, program, log = try_build(cpu, source)
     assert status == 0 and value_from(cpu, program) == 5
     assert log.count("warning: ") == 1000 and "no more warnings" in log
 
@@ -138,10 +153,10 @@ def test_warnings_stop_at_a_thousand_and_the_build_goes_on(cpu):
 @pytest.mark.parametrize(
     "loops",
     [
-        "_Pragma(\"unroll 1000000\") for (int i = 0; i < out[1]; i++)",
-        "_Pragma(\"clang loop unroll(full)\") for (int i = 0; i < 900000; i++)",
-        "_Pragma(\"unroll\") for (int j = 0; j < 1000; j++)"
-        "_Pragma(\"unroll\") for (int i = 0; i < 1000; i++)",
+        '_Pragma("unroll 1000000") for (int i = 0; i < out[1]; i++)',
+        '_Pragma("clang loop unroll(full)") for (int i = 0; i < 900000; i++)',
+        '_Pragma("unroll") for (int j = 0; j < 1000; j++)'
+        '_Pragma("unroll") for (int i = 0; i < 1000; i++)',
     ],
     ids=["count", "full", "nested"],
 )

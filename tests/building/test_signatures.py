@@ -54,7 +54,8 @@ def test_an_impossible_sub_group_size_fails_the_build(cpu):
 
 @pytest.mark.parametrize("argument", ["read_only pipe int numbers", "queue_t queue"])
 def test_a_kernel_that_takes_a_pipe_or_a_queue_fails_the_build(cpu, argument):
-    assert "the device lacks" in failure_log(cpu, f"kernel void k({argument}) {{}}", "-cl-std=CL2.0")
+    log = failure_log(cpu, f"kernel void k({argument}) {{}}", "-cl-std=CL2.0")
+    assert "the device lacks" in log
 
 
 def run_with_one_buffer_twice(write):

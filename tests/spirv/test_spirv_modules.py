@@ -23,7 +23,8 @@ GRAMMAR = Path("/usr/include/spirv/unified1/spirv.core.grammar.json")
 
 def device_info(device, query):
     answer, size = ctypes.create_string_buffer(4096), ctypes.c_size_t()
-    assert harness.api("clGetDeviceInfo", device.device, query, 4096, answer, ctypes.byref(size)) == 0
+    status = harness.api("clGetDeviceInfo", device.device, query, 4096, answer, ctypes.byref(size))
+    assert status == 0
     return answer.raw[: size.value]
 
 
@@ -132,7 +133,8 @@ def test_a_volatile_parameter_is_volatile_through_an_access_chain(tmp_path):
     text = module_text(STORE_ID, OUT, notes="OpDecorate %out Volatile")
     (tmp_path / "k.spv").write_bytes(assemble(text))
     compiler = harness.BUILD / "lib/weft/weft-compiler"
-    assert "store volatile i32" in harness.run(compiler, tmp_path / "k.spv", "--emit=program").stdout
+    ir = harness.run(compiler, tmp_path / "k.spv", "--emit=program").stdout
+    assert "store volatile i32" in ir
 
 
 def test_a_phi_takes_several_edges_from_one_switch(device):
@@ -285,7 +287,10 @@ REFUSED = {
     "undefined": (changed("%id = OpComposite", "%other = OpComposite"), "has not been defined"),
     "built-in": (changed("GlobalInvocationId", "LocalInvocationIndex"), "wrong type"),
     "argument": (module_text("", {"p": "private_int"}), "the host cannot give"),
-    "constant": (declaring("%bad = OpSpecConstantOp %int IAdd %int_1 %float_1"), "OpSpecConstantOp"),
+    "constant": (
+        declaring("%bad = OpSpecConstantOp %int IAdd %int_1 %float_1"),
+        "OpSpecConstantOp",
+    ),
     "comparison": (declaring("%bad = OpSpecConstantOp %bool IEqual %int_1 %long_1"), "wrong types"),
     "pipe": (
         declaring("%pipe = OpTypePipe ReadOnly", needs="OpCapability Pipes"),
