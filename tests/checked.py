@@ -23,9 +23,9 @@ NOT_CHECKED = {harness.ROOT / "tests" / folder for folder in ("gpu", "tools")}
 class Checker:
     """The plug-in. It must be made before the first OpenCL call."""
 
-    def __init__(self, folder):
-        self.journal = Path(folder, "findings")
-        self.journal.touch()
+    def __init__(self):
+        # A file with no name is still there when the library writes at exit.
+        self.journal = Path(f"/proc/{os.getpid()}/fd/{os.memfd_create('findings')}")
         os.environ.update(WEFT_CHECK=str(self.journal), WEFT_DEVICES="cpu")
 
     def pytest_ignore_collect(self, collection_path):

@@ -36,7 +36,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if config.getoption("checked"):
-        config.pluginmanager.register(Checker(HOME))
+        config.pluginmanager.register(Checker())
 
 
 def pytest_unconfigure():

@@ -200,6 +200,7 @@ def test_unlike_processors_share_programs_but_not_code(filled):
     assert "building program" not in log and compiled_variants(log) == ["quick"]
 
 
+@pytest.mark.unchecked("a checked program has a copy of its source in the cache")
 def test_weft_cache_shows_and_clears_only_its_own_files(filled):
     def weft_cache(*words):
         settings = {"WEFT_CACHE_DIR": filled / "cache"}

@@ -22,7 +22,8 @@ CRASH = "#pragma clang __debug crash\n"
 
 def slow_source(count):
     """Each 10,000 functions keep the compiler busy for a good part of a second."""
-    return "".join(f"int f{n}(int x) {{ return x * {n} + 1; }}" for n in range(count)) + WRITE_VALUE
+    functions = [f"int f{n}(int x) {{ return x * {n} + 1; }}\n" for n in range(count)]
+    return "".join(functions) + WRITE_VALUE
 
 
 def test_a_crash_is_a_failed_build_and_the_next_one_works(cpu):

@@ -10,6 +10,8 @@ from building import compiled_variants, logged
 
 import harness
 
+pytestmark = pytest.mark.unchecked("checked kernels are never tuned")
+
 SIZE = 1 << 16
 STEP = """
 kernel void k(global uint* data, uint rounds, uint bias) {

@@ -254,17 +254,17 @@ bool is_scratch(const Value* pointer) {
   return object->getName() == "weft.scratch";
 }
 
+bool needs_check(Instruction& instruction) {
+  if (const Use* address = address_operand(instruction)) return !is_scratch(*address);
+  return isa<MemIntrinsic>(instruction) || marker_of(instruction) == Marker::image_access;
+}
+
 }  // namespace
 
 SmallVector<Instruction*> accesses_to_check(Function& kernel) {
   SmallVector<Instruction*> accesses;
   for (Instruction& instruction : instructions(kernel)) {
-    const Use* address = address_operand(instruction);
-    if (address
-            ? !is_scratch(*address)
-            : isa<MemIntrinsic>(instruction) || marker_of(instruction) == Marker::image_access) {
-      accesses.push_back(&instruction);
-    }
+    if (needs_check(instruction)) accesses.push_back(&instruction);
   }
   return accesses;
 }

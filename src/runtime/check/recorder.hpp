@@ -47,7 +47,7 @@ class Recorder {
     return outcome;
   }
 
-  /// A short cut for most accesses: plain ones, of one granule each, that plainly have no fault.
+  /// A short cut for accesses that are not atomic, cover one granule, and plainly have no fault.
   /// It records the gang's lanes up to the first that is otherwise, and returns those that are left.
   [[gnu::noinline]] Lanes record_routine(const GangAccess& gang, std::uint64_t start) const {
     // This is the checker's innermost loop. No store can change a copy, so these stay in registers.
