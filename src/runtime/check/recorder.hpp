@@ -28,8 +28,8 @@ class Recorder {
         has_only_barriers_(ordering.has_only_barriers()) {}
 
   /// `value` is a hash of what a plain write stores, or zero.
-  Outcome record(std::uint32_t item, std::uint64_t offset,
-                                        std::uint64_t size, std::uint32_t value) const {
+  Outcome record(std::uint32_t item, std::uint64_t offset, std::uint64_t size,
+                 std::uint32_t value) const {
     Touch touch = touch_;
     touch.item = item;
     Outcome outcome{.granules = size >> records_.granule_bits};
@@ -48,7 +48,7 @@ class Recorder {
   }
 
   /// A short cut for accesses that are not atomic, cover one granule, and plainly have no fault.
-  /// It records the gang's lanes up to the first that is otherwise, and returns those that are left.
+  /// It records the gang's lanes up to the first that is otherwise, and returns the rest.
   [[gnu::noinline]] Lanes record_routine(const GangAccess& gang, std::uint64_t start) const {
     // This is the checker's innermost loop. No store can change a copy, so these stay in registers.
     const Recorder self = *this;
@@ -85,7 +85,8 @@ class Recorder {
            (earlier.item == touch.item && (is_local || earlier.stamp == touch.stamp));
   }
 
-  [[gnu::always_inline]] bool try_write(std::uint64_t index, Touch touch, std::uint32_t value) const {
+  [[gnu::always_inline]] bool try_write(std::uint64_t index, Touch touch,
+                                        std::uint32_t value) const {
     const auto& [older, newer] = records_.others[index];
     if (!is_plainly_ordered(load(records_.writes[index]), touch) ||
         !is_plainly_ordered(load(older), touch) || !is_plainly_ordered(load(newer), touch)) {
@@ -109,7 +110,8 @@ class Recorder {
     return true;
   }
 
-  [[gnu::always_inline]] void store_write(std::uint64_t index, Touch touch, std::uint32_t value) const {
+  [[gnu::always_inline]] void store_write(std::uint64_t index, Touch touch,
+                                          std::uint32_t value) const {
     records_.values[index].store(value != 0 ? value : some_value, std::memory_order_relaxed);
     store(records_.writes[index], touch);
   }
@@ -120,8 +122,7 @@ class Recorder {
            !ordering_.is_ordered(earlier, touch.item, is_local);
   }
 
-  Touch record_write(std::uint64_t index, Touch touch,
-                                            std::uint32_t value) const {
+  Touch record_write(std::uint64_t index, Touch touch, std::uint32_t value) const {
     const std::uint32_t latest = records_.values[index].load(std::memory_order_relaxed);
     const Touch previous = load(records_.writes[index]);
     // Work-items often all raise one flag. The outcome is certain, so that is let pass.
