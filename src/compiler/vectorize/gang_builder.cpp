@@ -3,11 +3,21 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/MDBuilder.h>
 
+#include "compiler/ir/instructions.hpp"
 #include "compiler/vectorize/access_groups.hpp"
 
 namespace weft {
 
 using namespace llvm;
+
+namespace {
+
+/// Whether a vector of `element` is laid out as an array of them is. One of bools is not.
+bool is_addressable(Type* element, const DataLayout& layout) {
+  return layout.getTypeSizeInBits(element) == layout.getTypeAllocSizeInBits(element);
+}
+
+}  // namespace
 
 bool is_all_true(const Value* mask) {
   const auto* constant = dyn_cast<Constant>(mask);
@@ -190,7 +200,7 @@ Values GangBuilder::for_each_lane(Value* mask, bool unrolled, function_ref<Value
   ir.CreateCondBr(ir.CreateIsNull(left), end, turn);
 
   ir.SetInsertPoint(turn);
-  Value* lane = ir.CreateBinaryIntrinsic(Intrinsic::cttz, left, ir.getTrue());
+  auto* lane = cast<Instruction>(ir.CreateBinaryIntrinsic(Intrinsic::cttz, left, ir.getTrue()));
   for (Value* result : body(lane)) {
     PHINode* sofar = PHINode::Create(vector_type(result->getType()), 2, "", test->begin());
     sofar->addIncoming(Constant::getNullValue(sofar->getType()), before);
@@ -201,8 +211,25 @@ Values GangBuilder::for_each_lane(Value* mask, bool unrolled, function_ref<Value
   left->addIncoming(ir.CreateAnd(left, ir.CreateSub(left, ConstantInt::get(left->getType(), 1))),
                     ir.GetInsertBlock());
   ir.CreateBr(test);
+  extract_from_stack(*lane, *before->getTerminator());
   ir.SetInsertPoint(end);
   return vectors;
+}
+
+/// The back end would store the whole vector again for each lane that is extracted from it.
+void GangBuilder::extract_from_stack(Instruction& lane, Instruction& loop_entry) {
+  for (User* user : to_vector(lane.users())) {
+    auto* extraction = dyn_cast<ExtractElementInst>(user);
+    if (!extraction || !is_addressable(extraction->getType(), lane.getDataLayout())) continue;
+    Value* vector = extraction->getVectorOperand();
+    const auto* source = dyn_cast<Instruction>(vector);
+    if (source && source->getParent() == lane.getParent()) continue;
+    AllocaInst* slot = variable(vector->getType());
+    IRBuilder<>(&loop_entry).CreateStore(vector, slot);
+    IRBuilder<> turn(extraction);
+    Type* type = extraction->getType();
+    replace_and_erase(*extraction, turn.CreateLoad(type, turn.CreateGEP(type, slot, &lane)));
+  }
 }
 
 /// Volatile, or the optimiser would put the extractions back.

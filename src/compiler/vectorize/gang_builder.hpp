@@ -80,6 +80,8 @@ class GangBuilder {
   llvm::Value* harmless_address(llvm::Type* pointer_type);
 
  private:
+  void extract_from_stack(llvm::Instruction& lane, llvm::Instruction& loop_entry);
+
   llvm::DenseMap<const llvm::Value*, Values> copies_;
   llvm::DenseMap<std::pair<llvm::BasicBlock*, llvm::Value*>, llvm::Value*> splats_;
   llvm::DenseMap<llvm::Type*, llvm::AllocaInst*> lane_slots_;
