@@ -7,8 +7,8 @@
 
 #include "runtime/kernel.hpp"
 #include "runtime/stream.hpp"
-#include "support/log.hpp"
 #include "support/clock.hpp"
+#include "support/log.hpp"
 
 namespace weft {
 
@@ -17,7 +17,10 @@ class LaunchRelief final : public Relief {
  public:
   LaunchRelief(const KernelInstance& instance, const LaunchDescription& launch,
                const Choice& choice)
-      : instance_(instance), launch_(launch), deadline_(nanoseconds_now() + choice.patience.value_or(std::chrono::nanoseconds{}).count()), latest_(choice.code) {}
+      : instance_(instance),
+        launch_(launch),
+        deadline_(nanoseconds_now() + choice.patience.value_or(std::chrono::nanoseconds{}).count()),
+        latest_(choice.code) {}
 
   const LoadedKernel* offer() noexcept override try {
     if (nanoseconds_now() < deadline_) {
@@ -27,7 +30,8 @@ class LaunchRelief final : public Relief {
     if (best.code != nullptr && best.code != latest_) {
       latest_ = best.code;
       offer_ = DeviceCode::of(best).kernel.get();
-      log(LogLevel::debug, "a launch of %s was offered better code", instance_.signature().name.c_str());
+      log(LogLevel::debug, "a launch of %s was offered better code",
+          instance_.signature().name.c_str());
     }
     return offer_;
   } catch (const std::exception&) {

@@ -66,7 +66,8 @@ class ChunkRunner {
 /// Code that can take over the launch's boxes, if there is any. Flat code counts work-items in
 /// them, and other code counts groups.
 const NativeKernel* find_relief(const Launch& launch) {
-  const auto* offer = launch.relief ? static_cast<const NativeKernel*>(launch.relief->offer()) : nullptr;
+  const auto* offer =
+      launch.relief ? static_cast<const NativeKernel*>(launch.relief->offer()) : nullptr;
   return offer && offer->code().flat == launch.kernel.code().flat ? offer : nullptr;
 }
 
@@ -92,7 +93,7 @@ Spread plan_spread(const Launch& launch, std::uint32_t units, std::optional<Seco
   }
   const std::uint32_t threads =
       time ? threads_worth_using(*time, units, cores) : std::min(units, cores.count);
-  
+
   // Work may be uneven, so no chunk is more than a small part of a share.
   const std::uint32_t share = units / threads;
   const auto units_in = [&](Seconds span) -> std::uint32_t {
@@ -136,7 +137,7 @@ Seconds run_shared(const Launch& launch, const Grid& grid, Chunk units, const Sp
 /// Other arguments can make a quick kernel slow, so a first part is timed before the rest is run.
 Seconds run_alone_if_quick(const Launch& launch, const Grid& grid, Cores cores,
                            const ChunkRunner& runner) {
- const Chunk first{0, std::max(grid.unit_count() / 16, 1u)};
+  const Chunk first{0, std::max(grid.unit_count() / 16, 1u)};
   const Chunk rest{first.end, grid.unit_count()};
   const auto start = Clock::now();
   runner.run(first);
@@ -162,7 +163,8 @@ void run_launch(const Launch& launch, Cores cores) {
   }
   const Grid grid(launch.block, launch.kernel.code(), cores.count);
   const ChunkRunner runner(launch, grid);
-  require(runner.is_ready(), CL_OUT_OF_RESOURCES, "there is no memory for the kernel's private data");
+  require(runner.is_ready(), CL_OUT_OF_RESOURCES,
+          "there is no memory for the kernel's private data");
 
   const Chunk all{0, grid.unit_count()};
   if (all.size() == 1 || (cores.count == 1 && !launch.relief)) {

@@ -18,7 +18,8 @@ std::optional<Chunk> Shares::take(Share& share, End end) const {
   Chunk left = share.left.load(std::memory_order_relaxed);
   while (left.size() != 0) {
     const std::uint32_t rivals = thieves_.load(std::memory_order_relaxed) + 2;
-    const std::uint32_t wanted = std::clamp(left.size() / (2 * rivals), limits_.smallest, limits_.largest);
+    const std::uint32_t wanted =
+        std::clamp(left.size() / (2 * rivals), limits_.smallest, limits_.largest);
     const std::uint32_t size = std::min(wanted, left.size());
     const bool from_front = end == End::front;
     const std::uint32_t cut = from_front ? left.begin + size : left.end - size;

@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-#include <utility>
 #include <new>
+#include <utility>
 
 #include "support/arithmetic.hpp"
 

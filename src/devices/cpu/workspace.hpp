@@ -12,7 +12,8 @@ namespace weft::cpu {
 /// One for each thread that runs kernels, be it a worker or the host's. Freed when the thread ends.
 class Workspace {
  public:
-  /// The calling thread's, with at least this much room. Null if there is no memory for it, and then it stays as it was.
+  /// The calling thread's, with at least this much room. Null if there is no memory for it, and
+  /// then it stays as it was.
   static Workspace* prepare(std::uint64_t local_bytes, std::uint64_t scratch_bytes) noexcept;
 
   void call(CpuEntry entry, const LaunchBlock& launch, const std::byte* arguments, const Box& box);
