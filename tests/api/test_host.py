@@ -15,6 +15,7 @@ from apikit import COMPLETE, STEP, Status, made, ok, refusal, stepped
 from harness import Device, api, in_new_process, noise, words
 
 u32 = np.uint32
+DISTINCT_PROGRAMS = int(os.environ.get("WEFT_TEST_PROGRAMS", 400))
 SLOW = """
 kernel void k(global uint* x, uint turns) {
   uint value = *x;
@@ -104,11 +105,11 @@ def test_one_program_made_ten_thousand_times_leaves_the_process_as_it_was():
     assert (growth < [8, 4, 30]).all(), growth
 
 
+@pytest.mark.timeout(DISTINCT_PROGRAMS + 120)
 def test_distinct_programs_leave_the_process_as_it_was():
     """Each is compiled, loaded and run. WEFT_TEST_PROGRAMS says how many."""
-    count = int(os.environ.get("WEFT_TEST_PROGRAMS", 400))
-    growth = in_new_process(growth_over_programs, count, True, timeout=120 + count)
-    print(f"MiB, descriptors and mappings gained over {count} programs: {growth}")
+    growth = in_new_process(growth_over_programs, DISTINCT_PROGRAMS, True, timeout=None)
+    print(f"MiB, descriptors and mappings gained over {DISTINCT_PROGRAMS} programs: {growth}")
     assert (growth < [2, 4, 30]).all(), growth
 
 
