@@ -15,6 +15,7 @@
 #include "compiler/regions/split_inductions.hpp"
 #include "compiler/targets/cpu/entry.hpp"
 #include "compiler/targets/cpu/link.hpp"
+#include "compiler/targets/cpu/lone_stores.hpp"
 #include "compiler/targets/cpu/lower_atomics.hpp"
 #include "compiler/targets/cpu/machine.hpp"
 #include "compiler/targets/cpu/optimize.hpp"
@@ -205,7 +206,11 @@ class Pipeline {
     for (Function& function : module_) select_math_instructions(function);
     if (!optimizes_ && mapping.width == 1) return;
     optimize_entry(entry, thorough_, passes_);
-    if (!machine_.unit().mask_registers) widen_masks(entry);
+    if (machine_.unit().mask_registers) {
+      spell_out_lone_stores(entry, machine_.unit().bits);
+    } else {
+      widen_masks(entry);
+    }
     passes_.run(module_, "globaldce");
   }
 
