@@ -16,10 +16,9 @@ from pathlib import Path
 from kernelgen.campaign import open_variants, try_seed
 from kernelgen.case import Case, digest_of
 from kernelgen.make_kernel import make_kernel
-from kernelgen.variants import Fault, cpu_variants
+from kernelgen.variants import GPU_VARIANTS, Fault, cpu_variants
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-GPU_VARIANTS = ["gpu-quick", *(f"gpu-tuned{plan}" for plan in range(7))]
 
 
 def variant_names(options: argparse.Namespace) -> list[str]:

@@ -17,7 +17,7 @@ from kernelgen.shrink import shrink
 from kernelgen.statements import Assign, If, block
 from kernelgen.storage import EXCHANGE, RESULTS, TILES
 from kernelgen.types import INT, UINT, ULONG, Undefined
-from kernelgen.variants import cpu_variants
+from kernelgen.variants import GPU_VARIANTS, cpu_variants
 
 FINDS = sorted((Path(__file__).parent / "finds").glob("*.cl"))
 
@@ -41,6 +41,15 @@ def test_earlier_find_stays_fixed(variants, path):
     for variant in variants:
         if f" {variant.name}:" in found_on or variant is variants[1]:
             assert variant.check(case) is None, variant.name
+
+
+def test_finds_and_random_kernels_are_right_on_the_gpu(gpu):
+    with open_variants(GPU_VARIANTS, harness.LIBRARY) as variants:
+        for path in FINDS:
+            for variant in variants:
+                assert variant.check(Case.load(path)) is None, f"{path.name} on {variant.name}"
+        for seed in range(20):
+            assert try_seed(seed, variants, 2) is None
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -20,6 +20,7 @@ from kernelgen.types import Values
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
 PLANS = 6
+GPU_VARIANTS = ["gpu-quick", *(f"gpu-tuned{plan}" for plan in range(7))]
 # A run at low priority on a busy machine needs more.
 PATIENCE_SECONDS = float(os.environ.get("WEFT_TEST_PATIENCE", 60))
 # A request may meet a compiler that is just leaving, after its ten idle seconds.

@@ -1,51 +1,16 @@
 #include "compiler/targets/nvptx/warps.hpp"
 
-#include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include "compiler/ir/primitives.hpp"
-#include "compiler/targets/nvptx/item_variance.hpp"
+#include "compiler/targets/nvptx/warp_members.hpp"
 #include "contract/gpu_launch.hpp"
 
 namespace weft::nvptx {
 namespace {
 
 using namespace llvm;
-
-bool differs_by_lane(const Instruction& instruction) {
-  if (const auto* load = dyn_cast<LoadInst>(&instruction)) {
-    return load->isVolatile() || load->isAtomic();
-  }
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  if (!call) return isa<AllocaInst>(instruction) || instruction.isAtomic();
-  constexpr Intrinsic::ID sources[] = {
-      Intrinsic::not_intrinsic, Intrinsic::nvvm_read_ptx_sreg_tid_x,
-      Intrinsic::nvvm_read_ptx_sreg_tid_y, Intrinsic::nvvm_read_ptx_sreg_tid_z,
-      Intrinsic::nvvm_read_ptx_sreg_laneid};
-  return call->isConvergent() || !call->doesNotAccessMemory() ||
-         is_contained(sources, call->getIntrinsicID());
-}
-
-/// The blocks that some of a warp's lanes may run without the others.
-DenseSet<const BasicBlock*> find_divergent_blocks(Function& kernel) {
-  const PostDominatorTree joins(kernel);
-  DenseSet<const BasicBlock*> divergent;
-  SetVector<Instruction*> varying;
-  varying.insert_range(
-      make_pointer_range(make_filter_range(instructions(kernel), differs_by_lane)));
-  for (std::size_t next = 0; next < varying.size(); ++next) {
-    Instruction* instruction = varying[next];
-    for (User* user : instruction->users()) varying.insert(cast<Instruction>(user));
-    if (!instruction->isTerminator()) continue;
-    BasicBlock* join = joins.getNode(instruction->getParent())->getIDom()->getBlock();
-    if (join) varying.insert_range(make_pointer_range(join->phis()));
-    for (BasicBlock* block : blocks_between(*instruction->getParent(), join)) {
-      if (divergent.insert(block).second) varying.insert_range(make_pointer_range(*block));
-    }
-  }
-  return divergent;
-}
 
 class WarpLowering {
  public:
@@ -80,12 +45,9 @@ class WarpLowering {
   Value* lane() { return emit(Intrinsic::nvvm_read_ptx_sreg_laneid); }
   Value* whole_warp() { return builder_.getInt32(UINT32_MAX); }
 
-  /// The lanes that take part. A warp may still be apart after a branch has ended, and naming all
-  /// its lanes brings it together again. Where lanes may really be missing, the hardware is asked.
   Value* members() {
-    if (!divergent_) divergent_ = find_divergent_blocks(kernel_);
-    return divergent_->contains(builder_.GetInsertBlock()) ? emit(Intrinsic::nvvm_activemask)
-                                                           : whole_warp();
+    if (!members_) members_.emplace(kernel_);
+    return members_->in(*builder_.GetInsertBlock());
   }
 
   Value* barrier() {
@@ -112,7 +74,7 @@ class WarpLowering {
   const Plan& plan_;
   std::uint32_t width_;
   IRBuilder<> builder_;
-  std::optional<DenseSet<const BasicBlock*>> divergent_;
+  std::optional<WarpMembers> members_;
 };
 
 }  // namespace

@@ -1,0 +1,34 @@
+// Which lanes of a warp run a block together.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/Dominators.h>
+
+namespace weft::nvptx {
+
+/// A warp may stay apart after a branch or a loop has ended, and only an instruction that names its
+/// lanes brings them together again. So the hardware is asked who is present only where a divergent
+/// path begins, and the lanes are gathered just before they part for it.
+class WarpMembers {
+ public:
+  explicit WarpMembers(llvm::Function& kernel);
+
+  /// The mask for a collective in `block`. May add instructions, but no blocks.
+  llvm::Value* in(llvm::BasicBlock& block);
+
+ private:
+  llvm::BasicBlock* earlier_equivalent(llvm::BasicBlock& block) const;
+  llvm::Value* find(llvm::BasicBlock& block);
+
+  const llvm::DominatorTree dominators_;
+  const llvm::PostDominatorTree joins_;
+  const llvm::DenseSet<const llvm::BasicBlock*> divergent_;
+  llvm::DenseMap<const llvm::BasicBlock*, llvm::Value*> masks_;
+  llvm::DenseSet<const llvm::BasicBlock*> gathered_;
+  /// Blocks that must end by gathering their lanes.
+  llvm::SmallVector<llvm::BasicBlock*> to_gather_;
+};
+
+}  // namespace weft::nvptx
