@@ -248,7 +248,8 @@ class WindowEmitter {
       CallInst* access = ir_.CreateMaskedLoad(type_, pointer, transfer_.alignment, mask,
                                               Constant::getNullValue(type_));
       access->setAAMetadata(transfer_.aliasing);
-      return access;
+      // LLVM 22 merges a bare masked load into a later select on its mask, even across a store.
+      return ir_.CreateFreeze(access);
     }
     const auto whole = [&] { return Values{transfer_.load(ir_, type_, pointer)}; };
     const auto by_lane = [&] {
