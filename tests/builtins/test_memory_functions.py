@@ -82,3 +82,19 @@ def test_the_clock_advances_across_work(device):
     empty = np.zeros(2, np.uint64), np.zeros(1, np.uint32)
     ticks, _ = device.call(device.kernel(source, OPTIONS), 1, 1, *empty)
     assert ticks[1] > ticks[0]
+
+
+def test_a_null_pointer_stays_null_in_every_address_space(device):
+    source = """
+    kernel void k(global int* out) {
+      local int shared[4];
+      const int id = get_global_id(0);
+      int own = id;
+      local int* in_local = id & 1 ? shared + 1 : NULL;
+      private int* in_private = id & 2 ? &own : NULL;
+      local int* nothing = NULL;
+      int *first = in_local, *second = in_private, *third = nothing;
+      out[id] = (first != NULL) + 2 * (second != NULL) + 4 * (third != NULL);
+    }"""
+    (got,) = device.call(device.kernel(source, "-cl-std=CL3.0"), 4, None, np.zeros(4, np.int32))
+    assert list(got) == [0, 1, 2, 3]

@@ -1,9 +1,11 @@
 #include "compiler/targets/nvptx/retarget.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
+#include "compiler/ir/instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/targets/nvptx/local_memory.hpp"
 #include "contract/gpu_launch.hpp"
@@ -152,6 +154,24 @@ void rename_intrinsics(Module& module) {
   }
 }
 
+/// The hardware converts null like any other address, so a pointer that may be null is tested.
+void keep_null_through_casts(Function& kernel) {
+  SmallVector<AddrSpaceCastInst*> casts(all_of_kind<AddrSpaceCastInst>(kernel));
+  erase_if(casts, [](const AddrSpaceCastInst* conversion) {
+    SmallVector<const Value*> objects;
+    getUnderlyingObjects(conversion->getPointerOperand(), objects, nullptr, /*MaxLookup=*/0);
+    return none_of(objects, IsaPred<ConstantPointerNull>);
+  });
+  for (AddrSpaceCastInst* conversion : casts) {
+    IRBuilder<> builder(conversion);
+    Value* source = conversion->getPointerOperand();
+    Type* type = conversion->getType();
+    replace_and_erase(*conversion, builder.CreateSelect(builder.CreateIsNull(source),
+                                                        Constant::getNullValue(type),
+                                                        builder.CreateAddrSpaceCast(source, type)));
+  }
+}
+
 }  // namespace
 
 Function& retarget(Function& kernel, const TargetMachine& machine) {
@@ -183,6 +203,7 @@ Function& retarget(Function& kernel, const TargetMachine& machine) {
   mapper.values.clear();
   erase(old_objects);
   rename_intrinsics(module);
+  keep_null_through_casts(entry);
   return entry;
 }
 
