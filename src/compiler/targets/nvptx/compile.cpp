@@ -15,6 +15,7 @@
 #include "compiler/targets/nvptx/narrow_exchange.hpp"
 #include "compiler/targets/nvptx/occupancy.hpp"
 #include "compiler/targets/nvptx/optimize.hpp"
+#include "compiler/targets/nvptx/packed_shorts.hpp"
 #include "compiler/targets/nvptx/plan.hpp"
 #include "compiler/targets/nvptx/prepare_to_jam.hpp"
 #include "compiler/targets/nvptx/remarks.hpp"
@@ -98,6 +99,7 @@ Expected<KernelCode> compile(Function& portable, const Job& job) {
   skip_denormal_scaling(kernel);
   pin_approximations(kernel);
   convert_by_addition(kernel);
+  unpack_short_arithmetic(kernel);
 
   if (job.remarks) {
     add_remarks(kernel, plan, *job.remarks);

@@ -1,0 +1,51 @@
+#include "compiler/targets/nvptx/packed_shorts.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/ir/instructions.hpp"
+
+namespace weft::nvptx {
+namespace {
+
+using namespace llvm;
+
+bool is_short_arithmetic(const Instruction& operation) {
+  Type* type = operation.getType();
+  if (!type->isVectorTy() || !type->isIntOrIntVectorTy(16)) return false;
+  if (const auto* call = dyn_cast<IntrinsicInst>(&operation)) {
+    return isTriviallyVectorizable(call->getIntrinsicID());
+  }
+  return isa<BinaryOperator>(operation) && !operation.isBitwiseLogicOp();
+}
+
+Value* compute_component(IRBuilderBase& builder, Instruction& operation, unsigned index) {
+  auto* call = dyn_cast<IntrinsicInst>(&operation);
+  SmallVector<Value*, 3> operands;
+  for (Value* operand : call ? call->args() : operation.operands()) {
+    const bool is_vector = operand->getType()->isVectorTy();
+    operands.push_back(is_vector ? builder.CreateExtractElement(operand, index) : operand);
+  }
+  return call ? builder.CreateIntrinsic(builder.getInt16Ty(), call->getIntrinsicID(), operands)
+              : builder.CreateNAryOp(operation.getOpcode(), operands);
+}
+
+}  // namespace
+
+void unpack_short_arithmetic(Function& kernel) {
+  for (Instruction& operation : make_early_inc_range(instructions(kernel))) {
+    if (!is_short_arithmetic(operation)) continue;
+    IRBuilder<> builder(&operation);
+    auto* type = cast<FixedVectorType>(operation.getType());
+    Value* result = PoisonValue::get(type);
+    for (unsigned index = 0; index < type->getNumElements(); ++index) {
+      result =
+          builder.CreateInsertElement(result, compute_component(builder, operation, index), index);
+    }
+    replace_and_erase(operation, result);
+  }
+}
+
+}  // namespace weft::nvptx
