@@ -57,32 +57,47 @@ WarpMembers::WarpMembers(Function& kernel)
     : dominators_(kernel), joins_(kernel), divergent_(find_divergent_blocks(kernel, joins_)) {}
 
 Value* WarpMembers::in(BasicBlock& block) {
-  Value* mask = find(block);
-  while (!to_gather_.empty()) {
-    BasicBlock* before = to_gather_.pop_back_val();
-    if (!gathered_.insert(before).second) continue;
-    Value* lanes = find(*before);
-    IRBuilder<>(before->getTerminator()).CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {lanes});
+  if (!divergent_.contains(&block)) return IRBuilder<>(&block).getInt32(UINT32_MAX);
+  if (Value* known = masks_.lookup(&block)) return known;
+  BasicBlock* earlier = earlier_equivalent(block);
+  Value* mask = earlier ? in(*earlier) : arriving_at(block);
+  return masks_[&block] = mask;
+}
+
+Value* WarpMembers::arriving_at(BasicBlock& block) {
+  const SmallVector<BasicBlock*> sources(predecessors(&block));
+  const auto goes_back = [&](BasicBlock* from) { return dominators_.dominates(&block, from); };
+  const auto is_plain = [](BasicBlock* from) { return isa<BranchInst>(from->getTerminator()); };
+  const bool is_one_path =
+      sources.size() == 1 || (sources.size() == 2 && count_if(sources, goes_back) == 1);
+  IRBuilder<> builder(&block, block.begin());
+  if (is_one_path && all_of(sources, is_plain)) {
+    // It is known before its operands, which may be found by way of a loop.
+    PHINode* mask = builder.CreatePHI(builder.getInt32Ty(), sources.size());
+    masks_[&block] = mask;
+    for (BasicBlock* from : sources) mask->addIncoming(on_edge(*from, block), from);
+    return mask;
+  }
+
+  builder.SetInsertPoint(block.getFirstInsertionPt());
+  Value* mask = builder.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
+  masks_[&block] = mask;
+  for (BasicBlock* from : sources) {
+    Value* gathered = in(*from);
+    builder.SetInsertPoint(from->getTerminator());
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync, {gathered});
   }
   return mask;
 }
 
-Value* WarpMembers::find(BasicBlock& block) {
-  IRBuilder<> builder(block.getContext());
-  if (!divergent_.contains(&block)) return builder.getInt32(UINT32_MAX);
-  BasicBlock* first = &block;
-  while (!masks_.contains(first)) {
-    if (BasicBlock* earlier = earlier_equivalent(*first)) {
-      first = earlier;
-      continue;
-    }
-    builder.SetInsertPoint(first->getFirstInsertionPt());
-    masks_[first] = builder.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
-    append_range(to_gather_, predecessors(first));
-  }
-  Value* mask = masks_[first];
-  masks_[&block] = mask;
-  return mask;
+Value* WarpMembers::on_edge(BasicBlock& from, const BasicBlock& to) {
+  Value* mask = in(from);
+  auto* branch = cast<BranchInst>(from.getTerminator());
+  if (branch->isUnconditional()) return mask;
+  IRBuilder<> builder(branch);
+  Value* condition = branch->getCondition();
+  if (branch->getSuccessor(0) != &to) condition = builder.CreateNot(condition);
+  return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync, {mask, condition});
 }
 
 /// The nearest block before `block` that each lane runs exactly as often, or null.

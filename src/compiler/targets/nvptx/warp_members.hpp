@@ -9,8 +9,9 @@
 namespace weft::nvptx {
 
 /// A warp may stay apart after a branch or a loop has ended, and only an instruction that names its
-/// lanes brings them together again. So the hardware is asked who is present only where a divergent
-/// path begins, and the lanes are gathered just before they part for it.
+/// lanes brings them together again. So masks are carried along, and split by a vote at each
+/// branch. The hardware is asked who is present only where paths join that did not part at one
+/// branch.
 class WarpMembers {
  public:
   explicit WarpMembers(llvm::Function& kernel);
@@ -20,15 +21,13 @@ class WarpMembers {
 
  private:
   llvm::BasicBlock* earlier_equivalent(llvm::BasicBlock& block) const;
-  llvm::Value* find(llvm::BasicBlock& block);
+  llvm::Value* arriving_at(llvm::BasicBlock& block);
+  llvm::Value* on_edge(llvm::BasicBlock& from, const llvm::BasicBlock& to);
 
   const llvm::DominatorTree dominators_;
   const llvm::PostDominatorTree joins_;
   const llvm::DenseSet<const llvm::BasicBlock*> divergent_;
   llvm::DenseMap<const llvm::BasicBlock*, llvm::Value*> masks_;
-  llvm::DenseSet<const llvm::BasicBlock*> gathered_;
-  /// Blocks that must end by gathering their lanes.
-  llvm::SmallVector<llvm::BasicBlock*> to_gather_;
 };
 
 }  // namespace weft::nvptx
