@@ -132,8 +132,10 @@ def test_a_shuffle_names_the_whole_warp_unless_lanes_may_be_missing(ptx):
                   size_t i = get_global_id(0);
                   if (%s) x[i] = sub_group_shuffle(x[i], 0);
                 }"""
-    assert "activemask" not in ptx(source % "x[0]", "--options=-cl-std=CL3.0")
-    assert "activemask" in ptx(source % "x[i]", "--options=-cl-std=CL3.0")
+    uniform, divergent = (ptx(source % at, "--options=-cl-std=CL3.0") for at in ("x[0]", "x[i]"))
+    assert re.search(r"shfl.*, -1;", uniform) and "vote" not in uniform
+    mask = re.search(r"vote.sync.ballot.b32\s+(%r\d+)", divergent)[1]
+    assert re.search(f"shfl.*, {mask};", divergent)
 
 
 def test_a_private_array_with_loops_of_constant_length_lives_in_registers(ptx):

@@ -32,6 +32,17 @@ Value* compute_component(IRBuilderBase& builder, Instruction& operation, unsigne
               : builder.CreateNAryOp(operation.getOpcode(), operands);
 }
 
+void widen(MinMaxIntrinsic& choice) {
+  IRBuilder<> builder(&choice);
+  Type* words = choice.getType()->getWithNewBitWidth(32);
+  const auto extend = [&](Value* value) {
+    return builder.CreateIntCast(value, words, choice.isSigned());
+  };
+  Value* chosen = builder.CreateBinaryIntrinsic(choice.getIntrinsicID(), extend(choice.getLHS()),
+                                                extend(choice.getRHS()));
+  replace_and_erase(choice, builder.CreateTrunc(chosen, choice.getType()));
+}
+
 }  // namespace
 
 void unpack_short_arithmetic(Function& kernel) {
@@ -45,6 +56,9 @@ void unpack_short_arithmetic(Function& kernel) {
           builder.CreateInsertElement(result, compute_component(builder, operation, index), index);
     }
     replace_and_erase(operation, result);
+  }
+  for (MinMaxIntrinsic* choice : all_of_kind<MinMaxIntrinsic>(kernel)) {
+    if (choice->getType()->getScalarSizeInBits() < 32) widen(*choice);
   }
 }
 

@@ -5,11 +5,12 @@
 
 namespace weft::nvptx {
 
-/// From sm_90, LLVM adds two shorts with one `add.s16x2`. Driver 580 can lose that addition when
-/// the halves of the sum are used apart.
+/// From sm_90, the hardware adds and compares shorts in pairs. Driver 580 can lose such an addition
+/// when the halves of the sum are used apart, and can invert a test of a 16-bit minimum or maximum.
 ///
-/// Requires: no more optimisation, which could join the shorts again.
-/// Ensures:  vectors of shorts are only moved, compared and combined bit by bit.
+/// Requires: no more optimisation, which could undo this.
+/// Ensures:  vectors of shorts are only moved, compared and combined bit by bit; every minimum and
+///           maximum of integers has at least 32 bits.
 void unpack_short_arithmetic(llvm::Function& kernel);
 
 }  // namespace weft::nvptx
