@@ -14,7 +14,9 @@ using namespace llvm;
 
 bool is_short_arithmetic(const Instruction& operation) {
   Type* type = operation.getType();
-  if (!type->isVectorTy() || !type->isIntOrIntVectorTy(16)) return false;
+  // The back end holds a pair of bytes as a pair of shorts.
+  if (!type->isVectorTy() || !(type->isIntOrIntVectorTy(16) || type->isIntOrIntVectorTy(8)))
+    return false;
   if (const auto* call = dyn_cast<IntrinsicInst>(&operation)) {
     return isTriviallyVectorizable(call->getIntrinsicID());
   }
@@ -28,7 +30,8 @@ Value* compute_component(IRBuilderBase& builder, Instruction& operation, unsigne
     const bool is_vector = operand->getType()->isVectorTy();
     operands.push_back(is_vector ? builder.CreateExtractElement(operand, index) : operand);
   }
-  return call ? builder.CreateIntrinsic(builder.getInt16Ty(), call->getIntrinsicID(), operands)
+  return call ? builder.CreateIntrinsic(operation.getType()->getScalarType(),
+                                        call->getIntrinsicID(), operands)
               : builder.CreateNAryOp(operation.getOpcode(), operands);
 }
 
