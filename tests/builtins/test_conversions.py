@@ -127,3 +127,14 @@ def test_three_aligned_halves_take_the_room_of_four(device):
     source = np.arange(1, 201, dtype=np.float16).reshape(-1, 4)
     _, copy = device.call(kernel, len(source), None, source, np.zeros_like(source))
     np.testing.assert_array_equal(copy, source * [1, 1, 1, 0])
+
+
+def test_a_large_integer_with_few_bits_overflows_a_half(device):
+    source = """
+        #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+        kernel void k(global float2* out) {
+          const uint i = get_global_id(0), large = (i & 15) << 13;
+          out[i] = (float2)((half)large, convert_half(convert_float(large)));
+        }"""
+    (out,) = device.call(device.kernel(source), 16, None, np.zeros((16, 2), np.float32))
+    assert out.tolist() == [[i << 13 if i < 8 else np.inf] * 2 for i in range(16)]

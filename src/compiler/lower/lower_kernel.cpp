@@ -13,6 +13,7 @@
 #include "compiler/lower/drop_promises.hpp"
 #include "compiler/lower/fix_contraction.hpp"
 #include "compiler/lower/guard_division.hpp"
+#include "compiler/lower/guard_half_overflow.hpp"
 #include "compiler/lower/inline_calls.hpp"
 #include "compiler/lower/isolate_kernel.hpp"
 #include "compiler/lower/known_arguments.hpp"
@@ -112,6 +113,7 @@ Expected<Function*> lower_kernel(Module& program, const Job& job) {
 
   // Variables whose address was passed to a function can be promoted only now.
   promote_variables(kernel, job, runner);
+  guard_half_overflow(kernel);
   infer_address_spaces(kernel, runner);
   if (job.variant.checked) {
     add_checks(kernel, job);
