@@ -50,14 +50,6 @@ Value* make_narrow_address(IRBuilderBase& builder, Value* root, Value* offset,
       GetElementPtrInst::Create(builder.getInt8Ty(), pointer, builder.getInt64(displacement)));
 }
 
-Use* accessed_pointer(Instruction& instruction) {
-  if (isa<StoreInst>(instruction)) return &instruction.getOperandUse(1);
-  if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) {
-    return &instruction.getOperandUse(0);
-  }
-  return nullptr;
-}
-
 Type* accessed_type(const Instruction& access) {
   if (isa<LoadInst>(access)) return access.getType();
   return access.getOperand(isa<StoreInst>(access) ? 0 : 1)->getType();

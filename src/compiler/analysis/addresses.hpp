@@ -33,8 +33,6 @@ bool is_narrow_address(const llvm::Value* pointer);
 llvm::Value* make_narrow_address(llvm::IRBuilderBase& builder, llvm::Value* root,
                                  llvm::Value* offset, std::int64_t displacement);
 
-/// The operand through which `instruction` reads or writes memory; null for calls and the rest.
-llvm::Use* accessed_pointer(llvm::Instruction& instruction);
 llvm::Type* accessed_type(const llvm::Instruction& access);
 
 /// False if address spaces or alias scopes keep two loads or stores apart.

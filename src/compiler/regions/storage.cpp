@@ -5,6 +5,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/ir/instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "contract/launch.hpp"
 
@@ -38,7 +39,7 @@ struct Accesses {
         if (isa<GetElementPtrInst>(user)) {
           pointers.push_back(user);
         } else if (const Address address = decompose_address(use);
-                   accessed_pointer(*user) == &use && address.root == &object) {
+                   address_operand(*user) == &use && address.root == &object) {
           list.emplace_back(&use, address);
         } else {
           escapes = true;

@@ -1,5 +1,6 @@
 #include "compiler/vectorize/memory.hpp"
 
+#include "compiler/ir/instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/vectorize/transfer.hpp"
 
@@ -35,7 +36,7 @@ class ScalarAccess {
         own = ir_.CreateSelect(needed, own, builder_.harmless_address(own->getType()));
         copy->dropUnknownNonDebugMetadata();
       }
-      accessed_pointer(*copy)->set(own);
+      address_operand(*copy)->set(own);
       copies.push_back(ir_.Insert(copy));
     }
     builder_.define(&access_, std::move(copies));

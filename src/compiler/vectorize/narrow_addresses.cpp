@@ -8,6 +8,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/ir/instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 
 namespace weft {
@@ -256,7 +257,7 @@ void narrow_addresses(Function& kernel, const Job& job) {
   SmallVector<std::pair<Use*, Value*>> accesses;
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&kernel)) {
     for (Instruction& instruction : *block) {
-      Use* pointer = accessed_pointer(instruction);
+      Use* pointer = address_operand(instruction);
       Value* root = pointer ? roots.of(*pointer) : nullptr;
       if (is_small_object(root, job)) accesses.emplace_back(pointer, root);
     }

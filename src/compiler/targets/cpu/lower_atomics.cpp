@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "compiler/analysis/addresses.hpp"
+#include "compiler/ir/instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 
 namespace weft::cpu {
@@ -30,7 +31,7 @@ void lower_atomics(Function& entry) {
   const SyncScope::ID group = entry.getContext().getOrInsertSyncScopeID("workgroup");
   for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
     if (!instruction.isAtomic()) continue;
-    const Use* pointer = accessed_pointer(instruction);
+    const Use* pointer = address_operand(instruction);
     const SyncScope::ID scope = *getAtomicSyncScopeID(&instruction);
     if (pointer && pointer->get()->getType()->getPointerAddressSpace() == local_space) {
       make_plain(instruction);

@@ -7,6 +7,7 @@
 #include "compiler/analysis/addresses.hpp"
 #include "compiler/analysis/likely_stride.hpp"
 #include "compiler/analysis/pressure.hpp"
+#include "compiler/ir/instructions.hpp"
 #include "compiler/ir/primitives.hpp"
 #include "compiler/regions/ids.hpp"
 #include "contract/launch.hpp"
@@ -85,7 +86,7 @@ std::uint64_t memory_cost(Function& body, unsigned dimension, unsigned width) {
   LikelyStrides strides(shapes);
   std::uint64_t cost = 0;
   for (Instruction& access : instructions(body)) {
-    const Use* pointer = accessed_pointer(access);
+    const Use* pointer = address_operand(access);
     if (!pointer || isa<AllocaInst>(getUnderlyingObject(*pointer))) continue;
 
     const unsigned depth = std::min(shapes.tree().loops().getLoopDepth(access.getParent()), 4U);
