@@ -54,6 +54,7 @@ void register_back_end(const Triple& triple) {
 
 /// The schedulers take time that is cubic in how many memory accesses they may reorder at once. At
 /// LLVM's default of 1,000, one block that clears a gang's private array can take ten seconds.
+/// Needed before each compile, since lld resets all of LLVM's options.
 void limit_scheduling() {
   constexpr StringLiteral name = "dag-maps-huge-region";
   cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, "128");
@@ -86,7 +87,6 @@ Expected<Machine&> Machine::find(const weft::Target& target) {
   }
   const Triple triple(set->triple);
   register_back_end(triple);
-  limit_scheduling();
   std::string problem;
   const llvm::Target* back_end = TargetRegistry::lookupTarget(triple, problem);
   if (!back_end) return createStringError(problem);
@@ -132,6 +132,7 @@ Expected<std::string> Machine::emit(Module& module, Output output, CodeGenOptLev
   std::string errors;
   module.getContext().setDiagnosticHandler(std::make_unique<ErrorCollector>(errors));
   code_generator_->setOptLevel(level);
+  limit_scheduling();
   legacy::PassManager passes;
   code_generator_->addPassesToEmitFile(
       passes, stream, nullptr,
