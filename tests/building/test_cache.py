@@ -63,8 +63,11 @@ def test_damaged_entries_are_made_again(filled, damage):
     sound = {path: path.read_bytes() for path in entries(filled)}
     for path, data in sound.items():
         path.write_bytes(damage(data))
-    assert logged(compute, 17, folder=filled)[0] == 17
-    assert {path: path.read_bytes() for path in entries(filled)} == sound
+    value, log = logged(compute, 17, folder=filled)
+    assert value == 17 and "cache hit" not in log
+    value, log = logged(compute, 17, folder=filled)
+    assert value == 17 and "started the compiler" not in log
+    assert set(entries(filled)) == set(sound)
 
 
 def test_an_entry_under_another_name_is_not_used(filled):
