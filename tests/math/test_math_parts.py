@@ -52,7 +52,8 @@ def test_remquo_keeps_seven_bits_of_the_quotient(device, type_name):
     assert_same(rest, apply(device, "remainder(a, b)", [x, y])[0])
     for i in np.flatnonzero(np.isfinite(x) & np.isfinite(y) & (y != 0)):
         exact = int(round(mp.mpq(float(x[i])) / mp.mpq(float(y[i]))))
-        assert (quotient[i] - exact) % 128 == 0 and int(quotient[i]) * exact >= 0, (x[i], y[i])
+        given = int(quotient[i])
+        assert (given - exact) % 128 == 0 and given * exact >= 0, (x[i], y[i])
 
 
 def test_nextafter_steps_to_the_neighbour(device, type_name):
