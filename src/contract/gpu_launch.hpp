@@ -19,10 +19,16 @@ inline constexpr std::uint32_t max_block_depth = 64;
 
 inline constexpr std::uint32_t warp_size = 32;
 
+/// A kernel cannot declare more shared memory. If its variables need more, they all lie at the
+/// start of the dynamic memory, and the launch adds them to that, rounded up to max_alignment.
+inline constexpr std::uint64_t most_declared_local_bytes = 48 << 10;
+
 struct GpuLaunch {
   LaunchBlock range;
   std::array<std::uint64_t, 3> first_block;  ///< Where this grid starts, in the whole range.
-  std::uint32_t zero = 0;                    ///< A zero that no compiler can see through.
+  // Constants that no compiler can see through.
+  std::uint32_t zero = 0;
+  std::uint32_t one = 1;
 };
 
 }  // namespace weft

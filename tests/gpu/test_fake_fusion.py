@@ -52,20 +52,30 @@ def reversals(counts, last_argument):
 
 def test_a_sequence_that_recurs_is_replayed_as_a_graph(on_fake, calls):  # noqa: F811
     on_fake(reversals, [1000] * 6 + [999], 500, WEFT_FUSION="eager", WEFT_TIER="quick")
-    assert calls("graph") == [(10,)] * 4
-    assert len(calls("change")) == 1 and len(calls("launch")) == 80
+    assert calls("graph") == [(10,)] * 5
+    assert len(calls("change")) == 20 and len(calls("launch")) == 80
+
+
+def test_a_graph_is_changed_only_where_its_launches_differ(on_fake, calls):  # noqa: F811
+    on_fake(reversals, [1000] * 6, 500, WEFT_FUSION="eager", WEFT_TIER="quick")
+    assert len(calls("graph")) == 4 and len(calls("change")) == 1
 
 
 def shrinking():
     kernel = fake().kernel(REVERSE)
     buffers = [cl.Buffer(fake().context, 0, 1 << 16) for _ in range(2)]
-    for _ in range(5):
-        for count in range(2600, 0, -1):
-            launch(kernel, *buffers, count)
-            buffers.reverse()
-        fake().queue.finish()
+    for count in range(2600, 0, -1):
+        launch(kernel, *buffers, count)
+        buffers.reverse()
+    fake().queue.finish()
 
 
-def test_runs_that_seldom_recur_get_no_graph(on_fake, calls):  # noqa: F811
-    on_fake(shrinking, WEFT_FUSION="eager", WEFT_TIER="quick")
-    assert calls("graph") == []
+def test_a_graph_takes_new_ranges(on_fake, calls):  # noqa: F811
+    def launches_with(fusion):
+        known = len(calls("launch")) if fusion == "eager" else 0
+        on_fake(shrinking, WEFT_FUSION=fusion, WEFT_TIER="quick")
+        return calls("launch")[known:]
+
+    one_by_one = launches_with("off")
+    assert launches_with("eager") == one_by_one and len(one_by_one) == 2600
+    assert sum(length for (length,) in calls("graph")) > 2000

@@ -13,11 +13,6 @@ namespace {
 constexpr std::uint32_t sightings_for_a_graph = 3;
 constexpr std::size_t most_runs = 64;
 
-template <class T>
-void append_bytes(std::string& key, std::span<const T> values) {
-  key.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
-}
-
 const Kernel& kernel_of(const BoundLaunch& launch) {
   return static_cast<const Kernel&>(*launch.kernel);
 }
@@ -38,9 +33,8 @@ bool Graphs::replay(std::span<const BoundLaunch> launches, StreamHandle stream) 
 Graphs::Run& Graphs::find(std::span<const BoundLaunch> launches) {
   key_.clear();
   for (const BoundLaunch& launch : launches) {
-    const std::uint64_t serial = kernel_of(launch).serial();
-    append_bytes(key_, std::span(&serial, 1));
-    append_bytes(key_, std::span(launch.block, 1));
+    const Kernel& kernel = kernel_of(launch);
+    key_.insert(key_.end(), {kernel.serial(), kernel.count_calls(*launch.block)});
   }
   const auto [found, is_new] = runs_.try_emplace(key_);
   found->second.last_seen = ++clock_;
@@ -62,7 +56,8 @@ bool Graphs::Graph::build(std::span<const BoundLaunch> launches) {
     steps_.back().nodes.push_back(last);
   };
   for (const BoundLaunch& launch : launches) {
-    steps_.push_back({.arguments = {launch.arguments.begin(), launch.arguments.end()}});
+    steps_.push_back(
+        {.range = *launch.block, .arguments = {launch.arguments.begin(), launch.arguments.end()}});
     kernel_of(launch).for_each_call(*launch.block, launch.arguments, parameters_, add);
   }
   if (result == Result::success) result = driver().instantiate_graph(&executable_, graph_, 0);
@@ -70,17 +65,24 @@ bool Graphs::Graph::build(std::span<const BoundLaunch> launches) {
   return result == Result::success;
 }
 
+bool Graphs::Graph::Step::is_set_for(const BoundLaunch& launch) const {
+  return std::ranges::equal(launch.arguments, arguments) &&
+         std::ranges::equal(std::as_bytes(std::span(launch.block, 1)),
+                            std::as_bytes(std::span(&range, 1)));
+}
+
 /// Setting a node's arguments does not affect launches of the graph that the card already has.
 void Graphs::Graph::launch(std::span<const BoundLaunch> launches, StreamHandle stream) {
   for (std::size_t index = 0; index < launches.size(); ++index) {
     const BoundLaunch& launch = launches[index];
     Step& step = steps_[index];
-    if (std::ranges::equal(launch.arguments, step.arguments)) continue;
+    if (step.is_set_for(launch)) continue;
     const NodeHandle* node = step.nodes.data();
     kernel_of(launch).for_each_call(
         *launch.block, launch.arguments, parameters_, [&](const KernelCall& call) {
           check(driver().set_kernel_node(executable_, *node++, &call), "change a graph");
         });
+    step.range = *launch.block;
     std::ranges::copy(launch.arguments, step.arguments.begin());
   }
   check(driver().launch_graph(executable_, stream), "launch a graph");

@@ -6,7 +6,6 @@
 #include <map>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "devices/cuda/context.hpp"
@@ -14,7 +13,7 @@
 
 namespace weft::cuda {
 
-/// One stream's. A run recurs if its code and its ranges do. Arguments that change are set anew.
+/// One stream's. A run recurs if its code does. Ranges and arguments that change are set anew.
 class Graphs {
  public:
   explicit Graphs(Context& context) : context_(context) {}
@@ -38,7 +37,10 @@ class Graphs {
     /// What one launch has become.
     struct Step {
       std::vector<NodeHandle> nodes;
+      LaunchBlock range;
       std::vector<std::byte> arguments;
+
+      bool is_set_for(const BoundLaunch& launch) const;
     };
 
     Context& context_;
@@ -57,8 +59,8 @@ class Graphs {
   Run& find(std::span<const BoundLaunch> launches);
 
   Context& context_;
-  std::map<std::string, Run> runs_;
-  std::string key_;  ///< Kept, so that a run that is known allocates nothing.
+  std::map<std::vector<std::uint64_t>, Run> runs_;
+  std::vector<std::uint64_t> key_;  ///< Kept, so that a run that is known allocates nothing.
   std::uint64_t clock_ = 0;
 };
 

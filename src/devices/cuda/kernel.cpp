@@ -22,10 +22,14 @@ Kernel::Kernel(Context& context, const Target& target, const KernelSignature& si
     : context_(context),
       starts_early_(gpu_generation(target.instruction_set).overlaps_launches),
       serial_(++kernel_count),
+      moved_local_bytes_(code.static_local_bytes > most_declared_local_bytes
+                             ? round_up(code.static_local_bytes, max_alignment)
+                             : 0),
       shape_{.flat = code.flat, .block_threads = code.block_threads, .block_span = code.block_span},
       code_(context, code.image, code.entry) {
   for (const Argument& argument : signature.arguments) argument_offsets_.push_back(argument.offset);
-  if (std::ranges::count(signature.arguments, ArgumentKind::local, &Argument::kind) != 0) {
+  if (moved_local_bytes_ != 0 ||
+      std::ranges::count(signature.arguments, ArgumentKind::local, &Argument::kind) != 0) {
     allow_all_shared_memory();
   }
   if (logs(LogLevel::info)) log_resources(signature);
@@ -52,14 +56,20 @@ void Kernel::for_each_call(const LaunchBlock& range, std::span<const std::byte> 
   parameters.push_back(&launch);
 
   const std::uint32_t groups = shape_.flat ? 0 : shape_.block_span[0];
-  const unsigned shared_bytes = groups * round_up(range.dynamic_local_bytes, max_alignment);
+  const unsigned shared_bytes =
+      moved_local_bytes_ + groups * round_up(range.dynamic_local_bytes, max_alignment);
   Tiling(shape_, range).for_each_grid([&](const Grid& grid) {
     launch.first_block = grid.first_block;
     visit({code_.function(), grid.blocks, grid.threads, shared_bytes, parameters.data()});
   });
 }
 
-/// Padding may take a group that uses all the local memory of OpenCL's limit just past CUDA's.
+std::uint64_t Kernel::count_calls(const LaunchBlock& range) const {
+  std::uint64_t count = 0;
+  Tiling(shape_, range).for_each_grid([&](const Grid& /*grid*/) { ++count; });
+  return count;
+}
+
 void Kernel::allow_all_shared_memory() {
   const int limit = attribute_of(context_.device(), DeviceAttribute::shared_memory_on_request);
   const auto taken =
@@ -73,13 +83,14 @@ void Kernel::log_resources(const KernelSignature& signature) const {
   const auto& [x, y, z] = shape_.block_threads;
   const auto threads = static_cast<int>(x != 0 ? x * y * z : max_flat_block_threads);
   int blocks = 0;
-  driver().count_resident_blocks(&blocks, code_.function(), threads, 0);
+  driver().count_resident_blocks(&blocks, code_.function(), threads, moved_local_bytes_);
   const int capacity = attribute_of(context_.device(), DeviceAttribute::threads_per_multiprocessor);
   log(LogLevel::info,
       "%s: %d registers and %d bytes of private memory a thread, %d bytes of shared memory; "
       "%d%% occupancy in blocks of %d",
       signature.name.c_str(), attribute(FunctionAttribute::registers),
-      attribute(FunctionAttribute::private_bytes), attribute(FunctionAttribute::shared_bytes),
+      attribute(FunctionAttribute::private_bytes),
+      attribute(FunctionAttribute::shared_bytes) + static_cast<int>(moved_local_bytes_),
       100 * blocks * threads / capacity, threads);
 }
 

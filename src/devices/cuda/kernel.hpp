@@ -30,6 +30,8 @@ class Kernel final : public LoadedKernel {
                      std::vector<void*>& parameters,
                      const std::function<void(const KernelCall&)>& visit) const;
 
+  std::uint64_t count_calls(const LaunchBlock& range) const;
+
   /// No other kernel of the process has had it, even at the same address.
   std::uint64_t serial() const { return serial_; }
 
@@ -41,7 +43,8 @@ class Kernel final : public LoadedKernel {
   Context& context_;
   bool starts_early_;
   std::uint64_t serial_;
-  KernelCode shape_;  ///< Only what a Tiling needs.
+  std::uint64_t moved_local_bytes_;  ///< Of variables that lie in dynamic shared memory.
+  KernelCode shape_;                 ///< Only what a Tiling needs.
   std::vector<std::uint32_t> argument_offsets_;
   LoadedPtx code_;
 };

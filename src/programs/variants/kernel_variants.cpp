@@ -164,7 +164,10 @@ Choice KernelVariants::watch(const LoadedVariant& running, Family* family,
       exact_.size() < most_exact) {
     return play(begin_exact(launch, {running, std::exchange(alike, {})}), launch);
   }
-  ++alike.launches;
+  // Under a general variant, only a kind of launch that recurs can become hot.
+  if (alike.launches++ == 0 && family == nullptr) {
+    return {running.code.get()};
+  }
 
   const std::uint64_t count = watched_launches_++;
   if (count >= sampling_period && count % sampling_period != 0 && latest_time_ < long_launch) {

@@ -18,6 +18,10 @@ namespace {
 constexpr std::size_t most_plans = 128;
 constexpr std::size_t most_kernels = 256;
 
+/// After so many plans in vain for the same kernels, only one new window in a period is planned.
+constexpr std::uint64_t barren_before_rest = 3;
+constexpr std::uint64_t planning_period = 61;
+
 /// Returns whether all the kernels have been studied.
 bool study(std::span<const Member> members, std::uint64_t stake) {
   bool are_known = true;
@@ -83,8 +87,12 @@ std::vector<Merge> Fuser::fuse(std::span<const Member> members, Ledger& ledger) 
   }
   find_period(members);
   window_.look_at(members);
+  const Plan* const plan = plan_for_window(hash_kernels(members), ledger);
+  if (plan == nullptr) {
+    return {};
+  }
   std::vector<Merge> merges;
-  for (const Batch& batch : plan_for_window(ledger).batches) {
+  for (const Batch& batch : plan->batches) {
     if (std::unique_ptr<Work> work = work_for(batch)) {
       merges.push_back({batch.run, std::move(work)});
     }
@@ -110,9 +118,21 @@ void Fuser::find_period(std::span<const Member> members) {
   }
 }
 
-Plan& Fuser::plan_for_window(Ledger& ledger) {
+/// The steps of a solver are all new windows, and planning them would cost what a graph saves.
+bool Fuser::is_worth_planning(std::uint64_t kernels) {
+  if (barren_windows_.size() > most_plans) {
+    barren_windows_.clear();
+  }
+  const std::uint64_t barren = barren_windows_[kernels]++;
+  return barren < barren_before_rest || barren % planning_period == 0 || mode() != Mode::on;
+}
+
+const Plan* Fuser::plan_for_window(std::uint64_t kernels, Ledger& ledger) {
   auto found = plans_.find(window_.key());
   if (found == plans_.end()) {
+    if (!is_worth_planning(kernels)) {
+      return nullptr;
+    }
     const std::uint64_t start = nanoseconds_now();
     if (plans_.size() == most_plans) {
       plans_.clear();
@@ -123,13 +143,16 @@ Plan& Fuser::plan_for_window(Ledger& ledger) {
         group.kernel = kernel_for(group);
       }
     }
+    if (!plan.batches.empty()) {
+      barren_windows_.erase(kernels);
+    }
     found = plans_.emplace(window_.key(), std::move(plan)).first;
     ledger.note_cost(nanoseconds_now() - start);
   }
   if (mode() == Mode::explained) {
     explain(found->second, window_);
   }
-  return found->second;
+  return &found->second;
 }
 
 std::shared_ptr<FusedKernel> Fuser::kernel_for(const Group& group) {

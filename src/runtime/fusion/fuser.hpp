@@ -35,7 +35,8 @@ class Fuser {
  private:
   std::vector<Merge> fuse(std::span<const Member> members, Ledger& ledger);
   void find_period(std::span<const Member> members);
-  Plan& plan_for_window(Ledger& ledger);
+  const Plan* plan_for_window(std::uint64_t kernels, Ledger& ledger);
+  bool is_worth_planning(std::uint64_t kernels);
   std::shared_ptr<FusedKernel> kernel_for(const Group& group);
   std::unique_ptr<Work> work_for(const Batch& batch);
 
@@ -43,6 +44,8 @@ class Fuser {
   Window window_;
   Replays replays_;
   std::map<std::vector<std::uint64_t>, Plan> plans_;
+  /// By hash_kernels: the new windows that have come since a plan last merged any of its launches.
+  std::map<std::uint64_t, std::uint64_t> barren_windows_;
   std::map<std::string, std::shared_ptr<FusedKernel>> kernels_;  ///< By recipe and parts.
   std::size_t best_length_ = longest_window;
 };

@@ -1,7 +1,6 @@
 #include "runtime/fusion/replay.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "runtime/fusion/mode.hpp"
 #include "runtime/sequence.hpp"
@@ -10,8 +9,8 @@
 namespace weft::fusion {
 namespace {
 
-/// A larger launch keeps the card busy for longer than the next one takes to enqueue.
-constexpr std::uint64_t most_work_items = 1 << 21;
+/// A larger launch keeps the card busy for longer than several others take to enqueue.
+constexpr std::uint64_t most_work_items = 1 << 23;
 
 /// A Merge for every launch. Those that stay as they are have no work.
 std::vector<Merge> with_gaps_filled(std::vector<Merge> merges, std::size_t count) {
@@ -56,14 +55,7 @@ std::unique_ptr<Work> replay_of(std::span<Merge> pieces, std::span<const Member>
 }  // namespace
 
 bool Replays::recurs(std::span<const Member> run) {
-  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  std::uint64_t hash = 0;
-  for (const Member& member : run) {
-    const auto& [x, y, z] = member.launch->range().global_size;
-    for (const std::uint64_t word : {member.launch->kernel_identity(), x, y, z}) {
-      hash = (std::rotl(hash, 23) + word) * golden_ratio;
-    }
-  }
+  const std::uint64_t hash = hash_kernels(run);
   if (std::ranges::find(recent_, hash) != recent_.end()) {
     return true;
   }

@@ -18,7 +18,7 @@ struct Merge {
 class Replays {
  public:
   /// Merges the launches and the merges of a window further, where no event can tell and a run of
-  /// the same kernels and ranges has come lately.
+  /// the same kernels has come lately.
   std::vector<Merge> add_to(std::vector<Merge> merges, std::span<const Member> members);
 
  private:

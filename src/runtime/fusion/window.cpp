@@ -1,5 +1,6 @@
 #include "runtime/fusion/window.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include "programs/variants/facts.hpp"
@@ -14,6 +15,15 @@ bool is_released(const Memory& memory, std::uint32_t uses) {
 }
 
 }  // namespace
+
+std::uint64_t hash_kernels(std::span<const Member> run) {
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  std::uint64_t hash = 0;
+  for (const Member& member : run) {
+    hash = (std::rotl(hash, 23) + member.launch->kernel_identity()) * golden_ratio;
+  }
+  return hash;
+}
 
 void Window::look_at(std::span<const Member> members) {
   members_ = members;

@@ -19,6 +19,9 @@ struct Member {
   bool is_profiled = false;  ///< Its times may be asked for.
 };
 
+/// The same for all runs of the same kernels, whatever their ranges and arguments.
+std::uint64_t hash_kernels(std::span<const Member> run);
+
 /// One memory object or one pointer, however many arguments name it.
 struct View {
   const Launch::Reach* reach = nullptr;  ///< The first of them.
