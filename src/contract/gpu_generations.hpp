@@ -15,6 +15,7 @@ struct GpuGeneration {
   // What one multiprocessor can hold.
   std::uint32_t resident_threads;
   std::uint32_t resident_blocks;
+  std::uint32_t shared_kibibytes;
 
   /// A kernel can be launched while the one before it is ending, which saves a microsecond. The
   /// compiler then makes every kernel wait, and the device lets it start early.
@@ -23,10 +24,10 @@ struct GpuGeneration {
 
 /// Oldest first. PTX for one of these runs on any later card too.
 inline constexpr GpuGeneration gpu_generations[] = {
-    {"sm_70", 70, 60, 2048, 32},         {"sm_75", 75, 63, 1024, 16},
-    {"sm_80", 80, 70, 2048, 32},         {"sm_86", 86, 71, 1536, 16},
-    {"sm_89", 89, 78, 1536, 24},         {"sm_90", 90, 78, 2048, 32, true},
-    {"sm_100", 100, 86, 2048, 32, true}, {"sm_120", 120, 87, 1536, 24, true},
+    {"sm_70", 70, 60, 2048, 32, 96},          {"sm_75", 75, 63, 1024, 16, 64},
+    {"sm_80", 80, 70, 2048, 32, 164},         {"sm_86", 86, 71, 1536, 16, 100},
+    {"sm_89", 89, 78, 1536, 24, 100},         {"sm_90", 90, 78, 2048, 32, 228, true},
+    {"sm_100", 100, 86, 2048, 32, 228, true}, {"sm_120", 120, 87, 1536, 24, 100, true},
 };
 
 /// From this version of PTX on, a kernel's parameters may take 32,764 bytes instead of 4,096.

@@ -220,7 +220,6 @@ int attribute(DeviceAttribute which, int device) {
   switch (which) {
     case capability_major: return cards().at(device) / 10;
     case capability_minor: return cards().at(device) % 10;
-    case shared_memory_per_block: return 48 << 10;
     case shared_memory_on_request: return 96 << 10;
     case registers_per_block: return 65536;
     case threads_per_multiprocessor: return 2048;

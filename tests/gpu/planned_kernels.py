@@ -60,6 +60,24 @@ def untile(values):
     return values.transpose(0, 2, 1, 3).reshape(-1, values.shape[1] * 16)
 
 
+def rotated(values, places):
+    return values << np.uint32(places) | values >> np.uint32(32 - places)
+
+
+def hashed(values):
+    a, b, c = values, values * np.uint32(77), ~values
+    for _ in range(24):
+        mixed = (rotated(a, 7) ^ rotated(a, 18) ^ a >> 3) + (a & b | c & (a ^ b)) + rotated(c, 5)
+        a, b, c = mixed + np.uint32(0x9E3779B9), a, b
+    return a
+
+
+def copied_over(values):
+    """Each group's values backwards, and in its first half added to the work-item's own."""
+    groups = values.reshape(-1, 64)
+    return (groups[:, ::-1] + np.where(np.arange(64) < 32, groups, 0)).ravel()
+
+
 IDS = "int x = get_global_id(0), y = get_global_id(1), n = get_global_size(0), i = y * n + x;"
 
 CASES = {
@@ -199,6 +217,34 @@ CASES = {
         (16 * 61, 16 * 19),
         (16, 16),
         lambda v: v[:, : len(v)] @ v,
+    ),
+    "copies_that_are_overwritten_or_read_back": Case(
+        IDS
+        + """local uint tile[64], own[64];
+        uint l = get_local_id(0), v = 0;
+        tile[l] = in[i ^ 5];
+        tile[l + in[0] / 1000] = in[i];
+        own[l] = in[i + in[0] / 1000];
+        if (l < 32) v = own[l + in[1] / 1000];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[i] = v + tile[63 - l];""",
+        (64 * GROUPS,),
+        (64,),
+        copied_over,
+    ),
+    "hash": Case(
+        IDS
+        + """uint a = in[i], b = a * 77, c = ~a;
+        #pragma unroll
+        for (int turn = 0; turn < 24; turn++) {
+          uint mixed = (rotate(a, 7u) ^ rotate(a, 18u) ^ a >> 3) + (a & b | c & (a ^ b));
+          mixed += rotate(c, 5u) + 0x9E3779B9;
+          c = b, b = a, a = mixed;
+        }
+        out[i] = a;""",
+        (COUNT,),
+        None,
+        hashed,
     ),
     "sums_by_compare_and_swap": Case(
         IDS

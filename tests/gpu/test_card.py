@@ -1,6 +1,7 @@
 """What only a real card can show. These skip without one."""
 
 import ctypes
+import random
 import time
 
 import numpy as np
@@ -11,7 +12,7 @@ from planned_kernels import CASES, COUNT
 
 import harness
 
-PLANS = range(9)
+PLANS = range(12)
 
 FLOATS = """kernel void k(global float* x, int n) {
               size_t i = get_global_id(0);
@@ -257,3 +258,46 @@ def context_of_the_host_survives():
 
 def test_the_hosts_own_context_stays_current(gpu):
     assert harness.in_new_process(context_of_the_host_survives)
+
+
+@pytest.mark.parametrize("declared, group", [(0.1, 64), (0.999, 64), (0.9, 55), (0.9, 5)])
+def test_a_group_can_use_all_the_local_memory_that_is_reported(gpu, declared, group):
+    words = gpu.device.local_mem_size // 4 - 1
+    own = int(words * declared)
+    source = """kernel void k(global uint* out, local uint* given, int count) {
+                  local uchar odd[3];
+                  local uint own[OWN];
+                  int id = get_local_id(0), size = get_local_size(0);
+                  if (id < 3) odd[id] = 100 + id;
+                  for (int i = id; i < OWN; i += size) own[i] = i;
+                  for (int i = id; i < count; i += size) given[i] = OWN + i;
+                  barrier(CLK_LOCAL_MEM_FENCE);
+                  for (int i = size - 1 - id; i < OWN + count; i += size)
+                    out[i] = (i < OWN ? own[i] : given[i - OWN]) + odd[i % 3];
+                }"""
+    kernel = gpu.kernel(source, f"-DOWN={own}")
+    given = cl.LocalMemory(4 * (words - own)), np.int32(words - own)
+    (out,) = gpu.call(kernel, group, group, np.zeros(words, np.uint32), *given)
+    assert np.array_equal(out, np.arange(words) + 100 + np.arange(words) % 3)
+
+
+@pytest.mark.parametrize("name, words_each", [("uint", 1), ("ulong", 2), ("uint4", 4)])
+def test_logic_of_three_words(gpu, name, words_each):
+    dice = random.Random(1)
+
+    def tree(operations):
+        if operations == 0:
+            return dice.choice(["a", "b", "c", "~a", "~b", "~c"])
+        left = dice.randrange(operations)
+        return f"({tree(left)} {dice.choice('&|^')} {tree(operations - 1 - left)})"
+
+    trees = [tree(dice.randrange(3, 9)) for _ in range(200)]
+    lines = [
+        f"{{ {name} a = x[{i}], b = x[{i + 200}], c = x[{i + 400}]; x[{i}] = {each}; }}"
+        for i, each in enumerate(trees)
+    ]
+    words = harness.noise(1, (3, 200, words_each))
+    source = f"kernel void k(global {name}* x) {{ {''.join(lines)} }}"
+    (out,) = gpu.call(gpu.kernel(source), 1, 1, words)
+    want = [eval(each, dict(zip("abc", words[:, i]))) for i, each in enumerate(trees)]
+    assert np.array_equal(out[0], want)

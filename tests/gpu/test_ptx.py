@@ -71,6 +71,27 @@ def test_a_group_of_one_warp_needs_no_block_barrier(ptx):
     assert "bar.warp.sync" in code and "bar.sync" not in code
 
 
+def test_a_hash_has_a_plan_that_adds_on_the_multiplier(ptx):
+    first, second = (ptx(CASES["hash"].kernel(), *TUNED, f"--plan={plan}") for plan in (0, 1))
+    assert "mad.lo.u32" not in first and second.count("mad.lo.u32") >= 48
+
+
+def test_a_majority_is_one_instruction(ptx):
+    source = "kernel void k(global ulong* x) { x[0] = x[1] & x[2] | x[3] & (x[1] ^ x[2]); }"
+    assert re.findall(r"lop3.*, (\d+);", ptx(source)) == [str(0b11101000)] * 2
+
+
+def test_variables_past_48_kib_lie_in_dynamic_memory(ptx):
+    code = ptx(REVERSE.replace("[256]", "[20000]"), "--local=256")
+    assert re.findall(r"\.shared \.align.*\[(\d*)\]", code) == [""]
+
+
+def test_a_small_group_that_fills_a_multiprocessor_is_spread_over_four_warps(compile_kernel):
+    for words, is_spread in [(30000, True), (10000, False)]:
+        remarks = compile_kernel(REVERSE.replace("[256]", f"[{words}]"), "--local=55").stderr
+        assert ("a warp runs 14 work-items" in remarks) == is_spread
+
+
 def test_a_kernel_that_waits_for_others_keeps_a_thread_for_each_work_item(compile_kernel):
     source = """kernel void k(global int* lock) {
                   while (atomic_cmpxchg(lock, 0, 1) != 0) {}

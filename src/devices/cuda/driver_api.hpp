@@ -24,7 +24,6 @@ enum class Result : int {
 };
 
 enum class DeviceAttribute : int {
-  shared_memory_per_block = 8,
   registers_per_block = 12,
   clock_kilohertz = 13,
   multiprocessors = 16,

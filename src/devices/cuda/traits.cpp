@@ -15,6 +15,9 @@ constexpr std::uint32_t nvidia_vendor_id = 0x10de;
 /// In nanoseconds, as the documentation of cuEventElapsedTime gives it.
 constexpr std::uint32_t event_resolution = 500;
 
+/// Kept back from a block's shared memory, as each __local argument is padded to max_alignment.
+constexpr std::uint32_t local_padding = 3 << 10;
+
 struct Release {
   int driver_version;
   std::uint32_t ptx_version;
@@ -92,7 +95,7 @@ DeviceTraits traits_of(int device) {
   traits.max_allocation_bytes = memory_bytes / 4;
   traits.cache_bytes = unsigned_attribute(device, cache_bytes);
   traits.cache_line_bytes = 128;
-  traits.local_memory_bytes = unsigned_attribute(device, shared_memory_per_block);
+  traits.local_memory_bytes = unsigned_attribute(device, shared_memory_on_request) - local_padding;
   traits.max_argument_bytes = traits.target.ptx_version >= roomy_ptx_version ? 4096 : 3840;
   traits.image_pitch_alignment = Textures::pitch_alignment;
   traits.concurrent_shared_access = attribute_of(device, concurrent_managed_access) != 0;

@@ -31,6 +31,7 @@
 #include "compiler/targets/gpu/load_ahead.hpp"
 #include "compiler/targets/gpu/optimize.hpp"
 #include "compiler/targets/gpu/prepare_to_jam.hpp"
+#include "compiler/targets/nvptx/async_copies.hpp"
 #include "compiler/targets/nvptx/compile.hpp"
 #include "compiler/vectorize/canonical_form.hpp"
 #include "compiler/vectorize/narrow_addresses.hpp"
@@ -81,6 +82,8 @@ constexpr FunctionStage function_passes[] = {
     {"struct-arguments", [](FunctionState& in) { share_struct_arguments(in.code); }},
 
     {"canonical-form", [](FunctionState& in) { make_canonical(in.code, in.passes); }},
+    {"async-copies",
+     [](FunctionState& in) { nvptx::copy_asynchronously(in.code, in.passes.analyses()); }},
     {"load-ahead", [](FunctionState& in) { gpu::load_tiles_ahead(in.code); }},
     {"prepare-to-jam", [](FunctionState& in) { gpu::prepare_to_jam(in.code, in.passes); }},
     {"cpu-atomics", [](FunctionState& in) { cpu::lower_atomics(in.code); }},

@@ -43,7 +43,7 @@ void choose_plan(Compilation& compilation) {
     plan = plans.legal[job.variant.plan % plans.legal.size()];
     result.plan_count = plans.worth_timing;
   } else {
-    plan = plain_plan(survey_kernel(kernel), job);
+    plan = plain_plan(survey_kernel(kernel), job, compilation.hardware);
   }
   result.flat = plan.flat;
   result.block_threads = plan.threads;

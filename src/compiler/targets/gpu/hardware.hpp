@@ -28,6 +28,10 @@ struct Hardware {
   std::uint32_t multiprocessor_registers;
   std::uint32_t multiprocessor_threads;
   std::uint32_t multiprocessor_blocks;
+  std::uint32_t multiprocessor_local_bytes;
+  std::uint32_t schedulers;  ///< Of a multiprocessor. Each has its own warps and registers.
+
+  bool copies_asynchronously;
 };
 
 }  // namespace weft::gpu

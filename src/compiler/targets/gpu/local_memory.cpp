@@ -3,7 +3,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/ir/primitives.hpp"
-#include "contract/launch.hpp"
+#include "contract/gpu_launch.hpp"
 
 namespace weft::gpu {
 namespace {
@@ -18,6 +18,10 @@ constexpr StringLiteral dynamic_memory_name = "dynamic_local";
 bool is_local_variable(const GlobalVariable& variable) {
   return variable.getAddressSpace() == local_space && !variable.isDeclaration() &&
          variable.isConstantUsed();
+}
+
+SmallVector<GlobalVariable*> local_variables(Module& module) {
+  return to_vector(make_pointer_range(make_filter_range(module.globals(), is_local_variable)));
 }
 
 Align alignment_of(const GlobalVariable& variable) {
@@ -85,6 +89,15 @@ bool uses_local_arguments(const Module& module) {
   return memory && memory->isConstantUsed();
 }
 
+bool is_tile_copy(const Instruction& instruction) {
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  const auto* load = store ? dyn_cast<LoadInst>(store->getValueOperand()) : nullptr;
+  return load && store->isSimple() && store->getPointerAddressSpace() == local_space &&
+         load->getPointerAddressSpace() == global_space && load->hasOneUse() &&
+         load->hasMetadata(LLVMContext::MD_invariant_load) &&
+         load->getParent() == store->getParent();
+}
+
 Value* address_of_local_argument(IRBuilderBase& builder, Value* offset) {
   Module& module = *builder.GetInsertBlock()->getModule();
   GlobalVariable* memory = module.getNamedGlobal(dynamic_memory_name);
@@ -101,18 +114,41 @@ std::uint64_t static_local_bytes(const Module& module) {
 }
 
 void place_local_memory(IRBuilderBase& builder, GroupInBlock group, Value* dynamic_bytes) {
-  const SmallVector<GlobalVariable*> variables(make_pointer_range(
-      make_filter_range(builder.GetInsertBlock()->getModule()->globals(), is_local_variable)));
-  for (GlobalVariable* variable : variables) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  for (GlobalVariable* variable : local_variables(module)) {
     variable->setAlignment(alignment_of(*variable));
     if (group.count > 1) copy_for_each_group(builder, *variable, group);
   }
-  Module& module = *builder.GetInsertBlock()->getModule();
   if (group.count > 1 && uses_local_arguments(module)) {
     GlobalVariable& memory = *module.getNamedGlobal(dynamic_memory_name);
     Value* stride =
         as_offset(builder, builder.CreateAdd(dynamic_bytes, builder.getInt64(max_alignment - 1)));
     move_to_part(builder, memory, memory, builder.CreateMul(group.index, stride));
+  }
+}
+
+void move_large_variables(Module& module) {
+  const std::uint64_t bytes = static_local_bytes(module);
+  if (bytes <= most_declared_local_bytes) return;
+
+  // In this order, none needs padding before it.
+  SmallVector<GlobalVariable*> variables = local_variables(module);
+  std::ranges::sort(variables, [](const GlobalVariable* a, const GlobalVariable* b) {
+    return alignment_of(*a) > alignment_of(*b);
+  });
+  GlobalVariable* whole = create_shared(
+      module, "all_local", 0, std::max(alignment_of(*variables.front()), Align(max_alignment)));
+  IRBuilder<> builder(module.getContext());
+  const auto move = [&](GlobalVariable& part, std::uint64_t offset) {
+    part.replaceAllUsesWith(builder.CreatePtrAdd(whole, builder.getInt64(offset)));
+    part.eraseFromParent();
+  };
+  std::uint64_t end = 0;
+  for (GlobalVariable* variable : variables) {
+    move(*variable, std::exchange(end, end + padded_size(*variable)));
+  }
+  if (GlobalVariable* arguments = module.getNamedGlobal(dynamic_memory_name)) {
+    move(*arguments, alignTo(bytes, max_alignment));
   }
 }
 

@@ -16,6 +16,9 @@ llvm::Value* address_of_local_argument(llvm::IRBuilderBase& builder, llvm::Value
 
 bool uses_local_arguments(const llvm::Module& module);
 
+/// A store to shared memory of what a read-only load in its block has fetched for it alone.
+bool is_tile_copy(const llvm::Instruction& instruction);
+
 /// The size of the __local variables that are in use, for one group.
 std::uint64_t static_local_bytes(const llvm::Module& module);
 
@@ -29,5 +32,11 @@ struct GroupInBlock {
 /// is at the entry.
 void place_local_memory(llvm::IRBuilderBase& builder, GroupInBlock group,
                         llvm::Value* dynamic_bytes);
+
+/// Puts the variables at the start of the dynamic memory, if they are past
+/// most_declared_local_bytes.
+///
+/// Requires: no more optimisation, which could no longer tell them apart.
+void move_large_variables(llvm::Module& module);
 
 }  // namespace weft::gpu

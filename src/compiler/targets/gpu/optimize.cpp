@@ -6,6 +6,8 @@
 #include "compiler/lower/retry_loops.hpp"
 #include "compiler/targets/gpu/block_moves.hpp"
 #include "compiler/targets/gpu/fences.hpp"
+#include "compiler/targets/gpu/narrow_counters.hpp"
+#include "compiler/targets/gpu/private_stacks.hpp"
 #include "compiler/targets/gpu/share_addresses.hpp"
 #include "compiler/targets/gpu/unrolling.hpp"
 
@@ -18,11 +20,13 @@ using namespace llvm;
 // nested branches into tangles, in which a warp's lanes come together later.
 constexpr StringLiteral first_clean_up =
     "zero-stray-reads,sroa,early-cse<memssa>,simplifycfg,instcombine<no-verify-fixpoint>,"
-    "loop-mssa(loop-rotate,licm),simplifycfg,instcombine<no-verify-fixpoint>";
+    "loop-mssa(loop-rotate,licm),simplifycfg<hoist-common-insts>,instcombine<no-verify-fixpoint>";
 
+// A loop's copies become one block first. InstCombine would sink loads from one to the next in
+// reverse order, far from their users, and the assembler then needs a register for each.
 constexpr StringLiteral full_unrolling =
     "loop(loop-deletion,loop-unroll-full),zero-stray-reads,sroa,"
-    "early-cse<memssa>,correlated-propagation,"
+    "early-cse<memssa>,correlated-propagation,simplifycfg,"
     "instcombine<no-verify-fixpoint>,simplifycfg";
 
 // Simplifying a thread's conditions would make switches of the tests whether its work-items agree.
@@ -71,8 +75,13 @@ void unroll_short_loops(FunctionState& in) {
 }
 
 constexpr FunctionStage for_work_item[] = {
+    {"narrow-counters", [](FunctionState& in) { narrow_counters(in.code); }},
     {"clean-work-item", [](FunctionState& in) { in.passes.run(in.code, first_clean_up); }},
     {"unroll-private", unroll_over_private_arrays},
+    {"unread-fills",
+     [](FunctionState& in) {
+       drop_unread_fills(in.code, in.passes.analyses().getResult<DominatorTreeAnalysis>(in.code));
+     }},
     {"retried-sums",
      [](FunctionState& in) {
        for (AtomicRMWInst* sum : replace_retried_sums(in.code)) fence_around(*sum);
@@ -82,6 +91,11 @@ constexpr FunctionStage for_work_item[] = {
 constexpr FunctionStage for_thread[] = {
     {"clean-thread", [](FunctionState& in) { in.passes.run(in.code, thread_clean_up); }},
     {"unroll-short", unroll_short_loops},
+    {"lift-constants",
+     [](FunctionState& in) {
+       lift_constants_out_of_shifts(in.code);
+       in.passes.run(in.code, "early-cse");
+     }},
     {"share-addresses",
      [](FunctionState& in) { share_addresses(in.code, in.job, in.passes.analyses()); }},
     {"clean-addresses", [](FunctionState& in) { in.passes.run(in.code, last_clean_up); }},

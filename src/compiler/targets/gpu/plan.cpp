@@ -11,6 +11,7 @@
 #include "compiler/targets/gpu/occupancy.hpp"
 #include "compiler/targets/gpu/survey.hpp"
 #include "contract/gpu_launch.hpp"
+#include "support/arithmetic.hpp"
 
 namespace weft::gpu {
 namespace {
@@ -43,9 +44,6 @@ constexpr std::uint64_t instruction_budget = 6000;
 
 /// Fewer threads than this leave much of a large card idle.
 constexpr std::uint64_t min_threads = 16384;
-
-/// What a block may use without asking the driver for more.
-constexpr std::uint64_t shared_memory_budget = std::uint64_t{48} * 1024;
 
 constexpr std::uint32_t widest_access_bytes = 16;
 
@@ -87,7 +85,7 @@ class PlanList {
     if (survey_.has_local_arguments && !facts_.small_local) return;
     const std::uint64_t bytes =
         survey_.static_local_bytes + (survey_.has_local_arguments ? small_local_bytes : 0);
-    if (bytes * groups > shared_memory_budget) return;
+    if (bytes * groups > most_declared_local_bytes) return;
     if (overhangs(groups * facts_.local_size[0], 0)) return;
     add({.threads = facts_.local_size, .groups = groups});
   }
@@ -106,6 +104,16 @@ class PlanList {
     }
     plans_.insert(plans_.begin() + std::min(std::ssize(plans_), mappings_before_plain),
                   early.begin(), early.end());
+    if (survey_.mixes_bits) {
+      Plan first = plans_.front();
+      first.adds_on_multiplier = true;
+      plans_.insert(plans_.begin() + 1, first);
+    }
+    if (survey_.has_tile_copies && hardware_.copies_asynchronously) {
+      Plan copying = plain;
+      copying.copies_asynchronously = true;
+      (is_heavy(plain) ? plans_ : reserve_).push_back(copying);
+    }
     llvm::append_range(plans_, with_other_registers(plain));
     const auto worth_timing = static_cast<std::uint32_t>(plans_.size());
     llvm::append_range(plans_, reserve_);
@@ -249,13 +257,28 @@ bool can_ignore_groups(const Survey& survey, const Job& job) {
   return !job.signature.usage.groups || (has_known_groups(job.variant.facts) && !survey.cooperates);
 }
 
+/// A small group that has a multiprocessor to itself. In more warps, its work-items also collide
+/// less in the banks of local memory.
+bool leaves_schedulers_idle(const Survey& survey, const LaunchFacts& facts,
+                            const Hardware& hardware) {
+  const std::uint32_t size = volume(facts.local_size);
+  return 2 * survey.static_local_bytes > hardware.multiprocessor_local_bytes &&
+         has_known_groups(facts) && size == facts.local_size[0] && size >= hardware.schedulers &&
+         2 * size <= hardware.schedulers * warp_size && !survey.uses_lanes &&
+         !survey.needs_own_thread;
+}
+
 }  // namespace
 
-Plan plain_plan(const Survey& survey, const Job& job) {
+Plan plain_plan(const Survey& survey, const Job& job, const Hardware& hardware) {
   const LaunchFacts& facts = job.variant.facts;
   const bool wastes_lanes = volume(facts.local_size) < warp_size;
   if (can_ignore_groups(survey, job) && (!job.signature.usage.groups || wastes_lanes)) {
     return {.flat = true};
+  }
+  if (leaves_schedulers_idle(survey, facts, hardware)) {
+    const std::uint32_t lanes = divide_up(facts.local_size[0], hardware.schedulers);
+    return {.threads = {hardware.schedulers * warp_size, 1, 1}, .busy_lanes = lanes};
   }
   return {.threads = has_known_groups(facts) ? facts.local_size : Size{}};
 }
@@ -272,7 +295,7 @@ Plans list_plans(const Survey& survey, const Job& job, const Hardware& hardware)
   } else if (has_known_groups(facts) && !survey.needs_own_thread) {
     add_group_plans(list, survey, facts.local_size);
   }
-  return std::move(list).finish(plain_plan(survey, job));
+  return std::move(list).finish(plain_plan(survey, job, hardware));
 }
 
 std::uint32_t most_threads(const Plan& plan, const LaunchFacts& facts) {
@@ -300,6 +323,9 @@ std::string describe(const Plan& plan) {
                           plan.adjacent ? "neighbouring" : "interleaved");
   }
   if (plan.loads_ahead) text += "; each tile is loaded a turn ahead";
+  if (plan.busy_lanes != 0) text += llvm::formatv("; a warp runs {0} work-items", plan.busy_lanes);
+  if (plan.copies_asynchronously) text += "; tiles are copied asynchronously";
+  if (plan.adds_on_multiplier) text += "; the multiplier makes the sums";
   if (plan.resident_blocks == 1) text += "; a thread has all the registers that it can use";
   if (plan.resident_blocks > 1) {
     text += llvm::formatv("; registers leave room for {0} blocks", plan.resident_blocks);

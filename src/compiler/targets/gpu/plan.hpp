@@ -26,11 +26,17 @@ struct Plan {
   bool adjacent = true;
   /// Groups, neighbours in x, that a block runs. A thread has the same local id in all of them.
   std::uint32_t groups = 1;
+  /// If not 0, a warp runs only so many work-items of a group, and its other lanes do nothing.
+  std::uint32_t busy_lanes = 0;
   /// Blocks that a multiprocessor must be able to hold at once, which bounds a thread's registers.
   /// With 0, the driver's assembler weighs the two.
   std::uint32_t resident_blocks = 0;
   /// Each turn of a loop over tiles starts the loads of the next, at the price of their registers.
   bool loads_ahead = false;
+  /// Tiles go to local memory without passing through registers.
+  bool copies_asynchronously = false;
+  /// Among much logic, sums are made by the multiplier, at the price of more instructions.
+  bool adds_on_multiplier = false;
 
   std::uint32_t items_per_thread() const { return items[0] * items[1] * items[2] * groups; }
   std::uint32_t block_size() const { return threads[0] * threads[1] * threads[2]; }
@@ -39,7 +45,7 @@ struct Plan {
 };
 
 /// What an untuned variant follows.
-Plan plain_plan(const Survey& survey, const Job& job);
+Plan plain_plan(const Survey& survey, const Job& job, const Hardware& hardware);
 
 struct Plans {
   std::vector<Plan> legal;  ///< Likeliest first.

@@ -161,6 +161,22 @@ void split_if_unaligned(Instruction& access) {
 
 }  // namespace
 
+void lift_constants_out_of_shifts(Function& kernel) {
+  for (BinaryOperator* shift : all_of_kind<BinaryOperator>(kernel)) {
+    Value* rest = nullptr;
+    const APInt* addend = nullptr;
+    const APInt* places = nullptr;
+    if (!match(shift, m_LShr(m_NUWAddLike(m_Value(rest), m_APInt(addend)), m_APInt(places))) ||
+        places->ugt(addend->countr_zero())) {
+      continue;
+    }
+    IRBuilder<> builder(shift);
+    Value* quotient = builder.CreateLShr(rest, *places);
+    Value* constant = ConstantInt::get(shift->getType(), addend->lshr(*places));
+    replace_and_erase(*shift, builder.CreateNUWAdd(quotient, constant));
+  }
+}
+
 void share_addresses(Function& kernel, const Job& job, FunctionAnalysisManager& analyses) {
   const SmallVector<Instruction*> accesses(
       make_filter_range(make_pointer_range(instructions(kernel)), IsaPred<LoadInst, StoreInst>));

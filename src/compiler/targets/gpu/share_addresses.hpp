@@ -20,4 +20,8 @@ namespace weft::gpu {
 void share_addresses(llvm::Function& kernel, const Job& job,
                      llvm::FunctionAnalysisManager& analyses);
 
+/// Spells `(id + 64) >> 4` as `(id >> 4) + 4`, so that the rows of a tile are seen to differ by a
+/// constant. Common subexpressions should be merged between this and share_addresses.
+void lift_constants_out_of_shifts(llvm::Function& kernel);
+
 }  // namespace weft::gpu

@@ -9,6 +9,7 @@
 #include "compiler/analysis/lock_step.hpp"
 #include "compiler/analysis/waiting.hpp"
 #include "compiler/ir/primitives.hpp"
+#include "compiler/targets/gpu/bit_mixing.hpp"
 #include "compiler/targets/gpu/load_ahead.hpp"
 #include "compiler/targets/gpu/local_memory.hpp"
 
@@ -65,6 +66,12 @@ bool mostly_parts_ways(const std::optional<ItemVariance>& variance, const Functi
   return 2 * together < kernel.getInstructionCount();
 }
 
+bool often_mixes_bits(const Function& kernel) {
+  std::size_t mixing = 0;
+  for (const BasicBlock& block : make_filter_range(kernel, mixes_bits)) mixing += block.size();
+  return 3 * mixing >= kernel.getInstructionCount();
+}
+
 bool can_jam_within_group(Function& kernel) {
   const auto is_id = [](const Instruction& instruction) {
     return is_id_in(instruction, 0) || is_id_in(instruction, 1);
@@ -97,8 +104,8 @@ Survey survey_kernel(Function& kernel) {
   survey.static_local_bytes = static_local_bytes(*kernel.getParent());
   survey.has_local_arguments = uses_local_arguments(*kernel.getParent());
   survey.cooperates = survey.has_local_arguments || survey.static_local_bytes != 0;
-  survey.cooperates |=
-      any_of(instructions(kernel), uses_lanes) || any_of(instructions(kernel), is_barrier);
+  survey.uses_lanes = any_of(instructions(kernel), uses_lanes);
+  survey.cooperates |= survey.uses_lanes || any_of(instructions(kernel), is_barrier);
   survey.waits = !find_waits(LoopInfo(DominatorTree(kernel))).empty();
   survey.needs_own_thread = survey.waits || counts_on_lock_step(kernel) ||
                             any_of(instructions(kernel), may_see_its_thread);
@@ -112,7 +119,9 @@ Survey survey_for_tuning(Function& kernel) {
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   survey.has_loops = !loops.empty();
+  survey.mixes_bits = often_mixes_bits(kernel);
   if (survey.needs_own_thread) return survey;
+  survey.has_tile_copies = any_of(instructions(kernel), is_tile_copy);
   survey.has_tile_loads = any_of(loops.getLoopsInPreorder(), [&](const Loop* loop) {
     return !tile_loads(*loop, loops, dominators).empty();
   });

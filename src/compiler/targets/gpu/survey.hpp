@@ -13,6 +13,7 @@ namespace weft::gpu {
 struct Survey {
   /// Has barriers, local memory or sub-group functions, so a group must stay within one block.
   bool cooperates = false;
+  bool uses_lanes = false;  ///< Has sub-group functions or collectives.
   /// May wait for another work-item, and so count on many groups being resident at once.
   bool waits = false;
   /// Waits, or may count on a warp's lock step, or look at its thread through inline assembly.
@@ -25,7 +26,9 @@ struct Survey {
   llvm::Function* kernel = nullptr;
   std::uint64_t instructions = 0;
   bool has_loops = false;
-  bool has_tile_loads = false;  ///< As load_ahead.hpp defines them.
+  bool has_tile_loads = false;   ///< As load_ahead.hpp defines them.
+  bool has_tile_copies = false;  ///< As local_memory.hpp defines them.
+  bool mixes_bits = false;       ///< In a third of its code, as bit_mixing.hpp defines that.
   bool has_private_arrays = false;
   std::uint32_t narrowest_access_bytes = 16;  ///< To global memory.
   /// In x and in y: whether neighbours load the same value over and over.

@@ -1,7 +1,7 @@
 #include "compiler/targets/gpu/unrolling.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "compiler/analysis/private_loops.hpp"
@@ -19,6 +19,10 @@ constexpr std::uint64_t private_loop_budget = 16000;
 /// benchmarks matmul_naive and nbody.
 constexpr std::uint64_t short_loop_budget = 800;
 constexpr unsigned max_rounds = 8;
+
+/// Fewer rounds are worth it only if their loads can be in flight together. Otherwise warps that
+/// are in different loops just crowd one another out of the instruction cache. From bcrypt.
+constexpr unsigned few_rounds = 4;
 
 /// A larger array would not fit in a thread's 255 registers.
 constexpr std::uint64_t largest_promoted_array = 1024;
@@ -57,6 +61,25 @@ std::uint64_t limit_nest(Loop& loop, ScalarEvolution& evolution) {
   return size;
 }
 
+/// The most turns of a loop that deals a fixed amount of work to a group, as that of
+/// `for (i = id; i < 512; i += 64)` does. Zero for any other loop.
+unsigned turns_of_shared_work(const Loop& loop, ScalarEvolution& evolution) {
+  const SCEV* repeats = evolution.getBackedgeTakenCount(&loop);
+  if (isa<SCEVCouldNotCompute, SCEVConstant>(repeats)) return 0;
+  const ConstantRange range = evolution.getUnsignedRange(repeats);
+  return range.isSizeLargerThan(2) ? 0 : evolution.getSmallConstantMaxTripCount(&loop);
+}
+
+/// Whether some load's address follows from the turn alone, and not from what earlier turns found.
+bool loads_by_counter(const Loop& loop, ScalarEvolution& evolution) {
+  const auto is_such = [&](Instruction& instruction) {
+    auto* load = dyn_cast<LoadInst>(&instruction);
+    const SCEV* address = load ? evolution.getSCEV(load->getPointerOperand()) : nullptr;
+    return address && evolution.hasComputableLoopEvolution(address, &loop);
+  };
+  return any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, is_such); });
+}
+
 }  // namespace
 
 void drop_excessive_pragmas(Function& kernel, FunctionAnalysisManager& analyses) {
@@ -77,6 +100,11 @@ bool request_unrolling(Function& kernel, FunctionAnalysisManager& analyses) {
         unrolled_size(*loop, evolution) <= private_loop_budget) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
       is_requested = true;
+    } else if (const unsigned turns = turns_of_shared_work(*loop, evolution);
+               turns > 1 && turns * size_of(*loop) <= short_loop_budget && loop->isInnermost() &&
+               hasUnrollTransformation(loop) == TM_Unspecified) {
+      addStringMetadataToLoop(loop, "llvm.loop.unroll.count", turns);
+      is_requested = true;
     }
   }
   return is_requested;
@@ -94,7 +122,7 @@ void request_partial_unrolling(Function& kernel, FunctionAnalysisManager& analys
       addStringMetadataToLoop(loop, "llvm.loop.unroll.full", 1);
     } else if (const unsigned rounds =
                    std::min<std::uint64_t>(bit_floor(short_loop_budget / size), max_rounds);
-               rounds > 1) {
+               rounds >= few_rounds || (rounds > 1 && loads_by_counter(*loop, evolution))) {
       addStringMetadataToLoop(loop, "llvm.loop.unroll.count", rounds);
     }
   }

@@ -165,14 +165,23 @@ class Mapper {
             .local_size = size};
   }
 
+  Value* lane() { return builder_.CreateURem(thread(0), id(warp_size)); }
+
+  Value* thinned_local_id() {
+    return add(multiply(builder_.CreateUDiv(thread(0), id(warp_size)), id(plan_.busy_lanes)),
+               lane());
+  }
+
   Position group_position(unsigned dimension) {
     Value* group = block(dimension);
     if (dimension == 0) group = add(multiply(group, id(plan_.groups)), group_in_block());
-    Value* local_id = index_from(id(0), dimension);
+    const bool is_thinned = plan_.busy_lanes != 0 && dimension == 0;
+    Value* local_id = is_thinned ? thinned_local_id() : index_from(id(0), dimension);
     return {.index = add(multiply(group, enqueued_local_size(dimension)), local_id),
             .local_id = local_id,
             .group_id = group,
-            .local_size = multiply(threads(dimension), id(plan_.items[dimension]))};
+            .local_size = is_thinned ? enqueued_local_size(dimension)
+                                     : multiply(threads(dimension), id(plan_.items[dimension]))};
   }
 
   Value* answer(Primitive query, unsigned dimension) {
@@ -235,6 +244,10 @@ class Mapper {
     SmallVector<Value*> tests;
     for (const unsigned dimension : {0, 1, 2}) {
       if (may_overhang(dimension)) tests.push_back(is_inside(dimension));
+    }
+    if (plan_.busy_lanes != 0) {
+      tests.push_back(builder_.CreateICmpULT(lane(), id(plan_.busy_lanes)));
+      tests.push_back(builder_.CreateICmpULT(positions_[0].local_id, positions_[0].local_size));
     }
     if (tests.empty()) return;
     // The test belongs to no line of the source.

@@ -4,15 +4,18 @@
 #include <llvm/IR/DebugInfo.h>
 
 #include "compiler/ir/saturation.hpp"
+#include "compiler/targets/gpu/local_memory.hpp"
 #include "compiler/targets/gpu/read_only_loads.hpp"
 #include "compiler/targets/gpu/remarks.hpp"
 #include "compiler/targets/gpu/work_items.hpp"
 #include "compiler/targets/nvptx/approximations.hpp"
+#include "compiler/targets/nvptx/async_copies.hpp"
 #include "compiler/targets/nvptx/atomics.hpp"
 #include "compiler/targets/nvptx/conversions.hpp"
 #include "compiler/targets/nvptx/entry.hpp"
 #include "compiler/targets/nvptx/float_atomics.hpp"
 #include "compiler/targets/nvptx/inline_ptx.hpp"
+#include "compiler/targets/nvptx/integer_units.hpp"
 #include "compiler/targets/nvptx/machine.hpp"
 #include "compiler/targets/nvptx/narrow_exchange.hpp"
 #include "compiler/targets/nvptx/packed_shorts.hpp"
@@ -42,6 +45,7 @@ constexpr FunctionStage instructions[] = {
     {"wide-saturation", [](FunctionState& in) { spell_out_saturation(in.code); }},
     {"atomic-denormals", [](FunctionState& in) { keep_atomic_denormals(in.code); }},
     {"unpack-shorts", [](FunctionState& in) { unpack_short_arithmetic(in.code); }},
+    {"merge-logic", [](FunctionState& in) { merge_logic(in.code); }},
 };
 
 /// Prefixed, as a kernel may be named like a word of PTX. Profilers show this name.
@@ -57,6 +61,15 @@ void move_to_target(Compilation& compilation) {
   compilation.kernel = &retarget(*compilation.kernel, compilation.machine);
   compilation.kernel->setName(entry_name(compilation.job.signature.name));
   compilation.result.entry = compilation.kernel->getName();
+}
+
+void share_out_sums(Compilation& compilation) {
+  if (compilation.plan.adds_on_multiplier) add_on_multiplier(*compilation.kernel);
+}
+
+void copy_tiles(Compilation& compilation) {
+  if (!compilation.plan.copies_asynchronously) return;
+  copy_asynchronously(*compilation.kernel, compilation.passes.analyses());
 }
 
 Error emit(Compilation& compilation) {
@@ -80,8 +93,11 @@ constexpr Stage<Compilation> stages[] = {
     {"bounds", declare_launch_bounds},
     {"load-ahead", gpu::load_ahead},
     {"optimize", gpu::optimize, {without_primitives}},
+    {"multiplier", share_out_sums},
     {"instructions", [](Compilation& it) { return it.run_everywhere(instructions); }},
     {"remarks", gpu::add_remarks},
+    {"async-copies", copy_tiles},
+    {"large-local", [](Compilation& it) { gpu::move_large_variables(it.module); }},
     {"await", await_earlier_kernel},
     {"emit", emit, {without_primitives}},
 };

@@ -31,10 +31,10 @@ std::uint32_t requested_registers(const gpu::Compilation& compilation, std::uint
   if (!limit || compilation.plan.items_per_thread() > 1 || compilation.plan.resident_blocks != 0) {
     return 0;
   }
-  // Each of a multiprocessor's four schedulers has its own quarter of the registers.
   const gpu::Hardware& hardware = compilation.hardware;
   const std::uint32_t room = alignDown(
-      hardware.multiprocessor_registers / alignTo(threads, 4 * warp_size), hardware.register_unit);
+      hardware.multiprocessor_registers / alignTo(threads, hardware.schedulers * warp_size),
+      hardware.register_unit);
   return std::clamp<std::uint64_t>(limit->getZExtValue(), least_registers,
                                    std::min(room, hardware.most_registers));
 }

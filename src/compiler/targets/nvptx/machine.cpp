@@ -62,6 +62,9 @@ gpu::Hardware hardware_of(const weft::Target& target) {
       .multiprocessor_registers = 65536,
       .multiprocessor_threads = generation.resident_threads,
       .multiprocessor_blocks = generation.resident_blocks,
+      .multiprocessor_local_bytes = generation.shared_kibibytes << 10,
+      .schedulers = 4,
+      .copies_asynchronously = generation.capability >= 80,
   };
 }
 
