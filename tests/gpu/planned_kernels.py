@@ -28,9 +28,10 @@ class Case:
     def input(self):
         return noise(1, self.size[::-1], 1000)
 
-    def kernel(self):
+    def kernel(self, local_bytes=100_000):
+        source = self.source.replace("ALL_LOCAL_WORDS", str(local_bytes // 4))
         last = ", local uint* extra" if self.extra else ""
-        return f"kernel void k(global const uint* in, global uint* out{last}) {{ {self.source} }}"
+        return f"kernel void k(global const uint* in, global uint* out{last}) {{ {source} }}"
 
 
 def collatz_steps(values):
@@ -231,6 +232,17 @@ CASES = {
         (64 * GROUPS,),
         (64,),
         copied_over,
+    ),
+    "small_groups_that_fill_a_multiprocessor": Case(
+        IDS
+        + """local uint table[ALL_LOCAL_WORDS];
+        uint l = get_local_id(0);
+        table[l * 200 + in[0] / 1000] = in[i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[i] = table[(54 - l) * 200] + (get_group_id(0) >= 2000);""",
+        (55 * GROUPS,),
+        (55,),
+        lambda v: (v.reshape(-1, 55)[:, ::-1] + (np.arange(GROUPS) >= 2000)[:, None]).ravel(),
     ),
     "hash": Case(
         IDS

@@ -27,7 +27,7 @@ def wrong_cases():
     for name, case in CASES.items():
         values = case.input()
         extra = [cl.LocalMemory(case.extra)] if case.extra else []
-        kernel = gpu.kernel(case.kernel(), "-cl-std=CL3.0")
+        kernel = gpu.kernel(case.kernel(gpu.device.local_mem_size), "-cl-std=CL3.0")
         _, out = gpu.call(kernel, case.size, case.group, values, np.zeros_like(values), *extra)
         if not np.array_equal(out, case.expected(values)):
             wrong.append(name)

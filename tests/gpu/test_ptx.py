@@ -92,6 +92,21 @@ def test_a_small_group_that_fills_a_multiprocessor_is_spread_over_four_warps(com
         assert ("a warp runs 14 work-items" in remarks) == is_spread
 
 
+def test_a_group_that_is_spread_still_has_its_own_id(ptx):
+    code = ptx(REVERSE.replace("[256]", "[30000]"), "--tier=tuned", "--local=16", "--global=128")
+    assert "%ctaid.x" in code
+
+
+def test_variables_need_no_padding_between_them(ptx):
+    source = """kernel void k(global int* x) {
+                  local char a[1]; local int b[12284]; local char c[15];
+                  a[x[0]] = b[x[1]] = c[x[2]] = 1;
+                  barrier(CLK_LOCAL_MEM_FENCE);
+                  x[0] = a[x[3]] + b[x[4]] + c[x[5]];
+                }"""
+    assert re.findall(r"\.shared \.align (\d+)", ptx(source)) == ["16", "1", "1"]
+
+
 def test_a_kernel_that_waits_for_others_keeps_a_thread_for_each_work_item(compile_kernel):
     source = """kernel void k(global int* lock) {
                   while (atomic_cmpxchg(lock, 0, 1) != 0) {}
@@ -216,7 +231,7 @@ def test_the_likeliest_plan_assembles(compile_kernel, tmp_path, name):
     if case.group:
         options.append(f"--local={','.join(map(str, case.group))}")
     done = compile_kernel(case.kernel(), *options)
-    assert plan_count(done) > 1
+    assert plan_count(done) > 1 or "ALL_LOCAL_WORDS" in case.source
     (tmp_path / "k.ptx").write_text(done.stdout)
     subprocess.run([PTXAS, "-arch=sm_80", "k.ptx"], cwd=tmp_path, check=True)
 

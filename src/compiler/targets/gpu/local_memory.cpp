@@ -127,15 +127,19 @@ void place_local_memory(IRBuilderBase& builder, GroupInBlock group, Value* dynam
   }
 }
 
-void move_large_variables(Module& module) {
-  const std::uint64_t bytes = static_local_bytes(module);
-  if (bytes <= most_declared_local_bytes) return;
-
+void lay_out_variables(Module& module) {
   // In this order, none needs padding before it.
   SmallVector<GlobalVariable*> variables = local_variables(module);
   std::ranges::sort(variables, [](const GlobalVariable* a, const GlobalVariable* b) {
     return alignment_of(*a) > alignment_of(*b);
   });
+  for (GlobalVariable* variable : variables) {
+    variable->removeFromParent();
+    module.insertGlobalVariable(variable);
+  }
+  const std::uint64_t bytes = static_local_bytes(module);
+  if (bytes <= most_declared_local_bytes) return;
+
   GlobalVariable* whole = create_shared(
       module, "all_local", 0, std::max(alignment_of(*variables.front()), Align(max_alignment)));
   IRBuilder<> builder(module.getContext());

@@ -33,10 +33,10 @@ struct GroupInBlock {
 void place_local_memory(llvm::IRBuilderBase& builder, GroupInBlock group,
                         llvm::Value* dynamic_bytes);
 
-/// Puts the variables at the start of the dynamic memory, if they are past
-/// most_declared_local_bytes.
+/// Packs the variables into static_local_bytes. If that is past most_declared_local_bytes, they go
+/// to the start of the dynamic memory.
 ///
 /// Requires: no more optimisation, which could no longer tell them apart.
-void move_large_variables(llvm::Module& module);
+void lay_out_variables(llvm::Module& module);
 
 }  // namespace weft::gpu

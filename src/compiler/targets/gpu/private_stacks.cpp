@@ -17,6 +17,10 @@ using namespace PatternMatch;
 /// A top that moves by such steps would have to leave the array for billions of them to wrap round.
 constexpr std::int64_t longest_step = 4;
 
+/// A larger constant might wrap an index that is read as signed in one place and unsigned in
+/// another.
+constexpr unsigned constant_bits = 24;
+
 /// Claims that one load's proof may rest on.
 constexpr unsigned claim_budget = 256;
 
@@ -31,7 +35,7 @@ struct Index {
 Index index_of(Value* value, std::int64_t constant) {
   Value* inner = nullptr;
   const APInt* step = nullptr;
-  if (match(value, m_APInt(step)) && step->isSignedIntN(32)) {
+  if (match(value, m_APInt(step)) && step->isSignedIntN(constant_bits)) {
     return {nullptr, constant + step->getSExtValue()};
   }
   if (match(value, m_ZExtOrSExt(m_Value(inner))) && inner->getType()->isIntegerTy(32)) {
@@ -66,7 +70,7 @@ std::optional<Access> describe(Instruction& access, std::int64_t element_bytes) 
        step = dyn_cast<GEPOperator>(step->getPointerOperand())) {
     if (!step->collectOffset(layout, bits, terms, offset)) return std::nullopt;
   }
-  if (terms.size() > 1 || !offset.isSignedIntN(32)) return std::nullopt;
+  if (terms.size() > 1 || !offset.isSignedIntN(constant_bits)) return std::nullopt;
 
   const std::int64_t element = divideFloorSigned(offset.getSExtValue(), element_bytes);
   const std::int64_t begin = offset.getSExtValue() - element * element_bytes;

@@ -100,6 +100,7 @@ class Mapper {
 
   /// The work-items of a block in one dimension, or 0 if only the launch can tell.
   std::uint64_t span(unsigned dimension) const {
+    if (plan_.busy_lanes != 0) return facts_.local_size[dimension];
     return std::uint64_t{plan_.threads[dimension]} * plan_.items[dimension] *
            (dimension == 0 ? plan_.groups : 1);
   }

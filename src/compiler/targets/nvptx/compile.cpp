@@ -97,7 +97,7 @@ constexpr Stage<Compilation> stages[] = {
     {"instructions", [](Compilation& it) { return it.run_everywhere(instructions); }},
     {"remarks", gpu::add_remarks},
     {"async-copies", copy_tiles},
-    {"large-local", [](Compilation& it) { gpu::move_large_variables(it.module); }},
+    {"local-layout", [](Compilation& it) { gpu::lay_out_variables(it.module); }},
     {"await", await_earlier_kernel},
     {"emit", emit, {without_primitives}},
 };
