@@ -97,6 +97,12 @@ Grain choose_grain(const Launch& launch, Cores cores) {
     const bool are_few = volume(launch.block.global_size) <= cores.count;
     return are_few ? std::array<std::uint32_t, 3>{1, 1, 1} : launch.block.local_size;
   }
+  // The atomic operations of a lone group mostly meet at a few addresses, which cores would fight
+  // over. It is shared out only once tuning can compare that with one thread.
+  const bool awaits_tuning = launch.relief && !launch.relief->standby();
+  if (awaits_tuning && launch.kernel.has_atomics() && volume(launch.block.num_groups) == 1) {
+    return launch.block.local_size;
+  }
   std::array<std::uint32_t, 3> grain = code.grain;
   if (const auto* standby = as_relief(launch, launch.relief ? launch.relief->standby() : nullptr)) {
     std::ranges::transform(grain, standby->code().grain, grain.begin(), std::ranges::max);
