@@ -153,6 +153,8 @@ def test_a_run_is_summed_up_in_a_screenful():
     dearest = next(index for index, line in enumerate(lines) if "program.cl:" in line)
     assert "program.cl:7: x += io[" in lines[dearest]
     assert "gather" in lines[dearest + 1] and "try: " in lines[dearest + 2]
+    plain = [index for index, line in enumerate(lines) if line.lstrip().startswith("about ")]
+    assert plain and all("try: " in lines[index + 1] for index in plain)
 
 
 def test_a_kernel_without_lanes_says_why(source):

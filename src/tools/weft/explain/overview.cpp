@@ -18,6 +18,9 @@ constexpr std::size_t most_characters = 80;
 /// What has a cure is mostly done lane by lane, at about this many instructions' cost.
 constexpr std::uint64_t cost_of_a_fault = 16;
 
+/// More than a few operators and subscripts come to.
+constexpr std::size_t long_line_instructions = 24;
+
 struct Line {
   const LineWork* work;
   std::vector<Remark> faults;
@@ -52,14 +55,25 @@ std::string source_of(const LineWork& work, const Explanation& explanation) {
   return shown.size() < code.size() ? shown + "..." : shown;
 }
 
+/// For a line that the compiler found no fault with.
+const char* advice_on_plain_work(std::size_t instructions, std::uint32_t loops) {
+  if (instructions >= long_line_instructions) {
+    return "split the line to see its dearest part, such as a division or a function that has a "
+           "native_ form";
+  }
+  return loops != 0 ? "run it less often, as by keeping in a variable what later turns need again"
+                    : "it is as cheap as it can be, so only fewer work-items would help";
+}
+
 std::string causes_of(Line line) {
   const std::string margin(8, ' ');
   if (line.faults.empty()) {
     const LineWork& work = *line.work;
     const std::size_t each = work.instructions / std::max<std::uint64_t>(work.runs, 1);
     const std::string loops = work.loops == 0 ? "" : ", inside " + counted(work.loops, "loop");
-    return margin + "about " + counted(std::max<std::size_t>(each, 1), "instruction") + loops +
-           "\n";
+    const std::string cause =
+        "about " + counted(std::max<std::size_t>(each, 1), "instruction") + loops;
+    line.faults.push_back({.text = cause, .advice = advice_on_plain_work(each, work.loops)});
   }
   line.faults.resize(std::min(line.faults.size(), most_remarks));
   return worded(line.faults, margin);
