@@ -104,6 +104,15 @@ def test_an_argument_that_is_unset_or_released_is_refused(cpu):
         cpu.launch(kernel, 16, None)
 
 
+def test_a_released_handle_is_not_soon_reused(cpu):
+    def made_and_released():
+        event = cl.UserEvent(cpu.context)
+        event.set_status(cl.command_execution_status.COMPLETE)
+        return event.int_ptr
+
+    assert len({made_and_released() for _ in range(1024)}) == 1024
+
+
 def test_a_bad_argument_is_refused(cpu):
     kernel = cpu.kernel(STEP)
     assert api("clSetKernelArg", kernel, 2, 4, words(0)) == Status.INVALID_ARG_INDEX

@@ -14,7 +14,17 @@ import time
 from pathlib import Path
 
 import pyopencl as cl
-from building import WRITE_VALUE, compiler_processes, compute, failure_log, try_build, value_of
+from building import (
+    WRITE_VALUE,
+    build,
+    compiler_processes,
+    compute,
+    failure_log,
+    logged,
+    try_build,
+    value_from,
+    value_of,
+)
 
 import harness
 
@@ -50,6 +60,18 @@ def wait_for_compiler():
     while not (found := compiler_processes()):
         time.sleep(0.001)
     return found[0]
+
+
+def environment_of_compiler():
+    value_of(harness.Device(), WRITE_VALUE, "-DVALUE=707")
+    return Path(f"/proc/{wait_for_compiler()}/environ").read_bytes().split(b"\0")
+
+
+def test_the_compiler_has_none_of_the_hosts_ld_variables(tmp_path):
+    settings = {"LD_LIBRARY_PATH": tmp_path, "OLD_HABIT": "kept"}
+    variables = harness.in_new_process(environment_of_compiler, settings=settings)
+    assert b"OLD_HABIT=kept" in variables
+    assert not [each for each in variables if each.startswith(b"LD_")]
 
 
 def kill_in_mid_build():
@@ -114,7 +136,8 @@ def close_a_pipe_after_building():
     os.set_inheritable(writing, True)
     compute(707)
     os.close(writing)
-    return bool(compiler_processes()) and select.select([reading], [], [], 0)[0] == [reading]
+    # A compiler that is just starting in the background has not yet closed its copy.
+    return select.select([reading], [], [], 5)[0] == [reading] and bool(compiler_processes())
 
 
 def test_the_compiler_holds_none_of_the_hosts_descriptors():
@@ -205,6 +228,31 @@ def test_a_missing_compiler_is_named(tmp_path):
     settings = {"OCL_ICD_VENDORS": library, "OCL_ICD_FILENAMES": library}
     log = harness.in_new_process(log_of_first_build, settings=settings)
     assert f"cannot start {tmp_path}/weft/weft-compiler" in log
+
+
+def launch_while_compilers_fail(flag):
+    """The kernel sees its group, so nothing is compiled before its launch."""
+    device = harness.Device()
+    program = build(device, WRITE_VALUE, "-DVALUE=714+get_local_id(0)")
+    flag.touch()
+    while victims := compiler_processes():
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(victims[0], signal.SIGKILL)
+    return value_from(device, program)
+
+
+def test_a_kernel_that_fails_to_compile_is_tried_at_width_1(tmp_path):
+    library, flag = shutil.copy(harness.LIBRARY, tmp_path), tmp_path / "failing"
+    stand_in = tmp_path / "weft/weft-compiler"
+    stand_in.parent.mkdir()
+    stand_in.write_text(f"""#!/bin/sh
+        [ -e "{flag}" ] && ! grep -q "trying the scalar tier" "{tmp_path}/log" && exit 1
+        exec "{harness.BUILD}/lib/weft/weft-compiler" "$@"
+    """)
+    stand_in.chmod(0o755)
+    settings = {"OCL_ICD_VENDORS": library, "OCL_ICD_FILENAMES": library}
+    value, log = logged(launch_while_compilers_fail, flag, folder=tmp_path, settings=settings)
+    assert value == 714 and "compiled kernel k (scalar)" in log
 
 
 def compute_after_leaving():
