@@ -1,28 +1,11 @@
 #include "common/text.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <cstdarg>
+#include <cstdint>
 #include <cstdio>
 
 namespace weft {
-namespace {
-
-int leading_ones(char byte) { return std::countl_one(static_cast<unsigned char>(byte)); }
-
-/// The bytes of the first character, or 0 if it is not printable UTF-8.
-std::size_t character_bytes(std::string_view text) {
-  const std::size_t size = leading_ones(text.front());
-  if (size == 0) {
-    return text.front() >= ' ' ? 1 : 0;
-  }
-  const auto continues = [](char byte) { return leading_ones(byte) == 1; };
-  const bool is_whole = size >= 2 && size <= std::min<std::size_t>(text.size(), 4) &&
-                        std::ranges::all_of(text.substr(1, size - 1), continues);
-  return is_whole ? size : 0;
-}
-
-}  // namespace
 
 std::string formatted(const char* format, ...) {
   std::va_list arguments;
@@ -36,12 +19,34 @@ std::string formatted(const char* format, ...) {
   return text;
 }
 
+Character take_character(std::string_view& text) {
+  constexpr char32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+  const auto lead = static_cast<std::uint8_t>(text.front());
+  const std::size_t length = std::countl_one(lead);
+  bool is_valid = length >= 2 && length <= 4 && length <= text.size();
+  char32_t code = lead & (0x7f >> length);
+  for (std::size_t index = 1; is_valid && index < length; ++index) {
+    is_valid = (text[index] & 0xc0) == 0x80;
+    code = code << 6 | (text[index] & 0x3f);
+  }
+  const bool is_surrogate = code >= 0xd800 && code < 0xe000;
+  is_valid = is_valid && code >= least_of_length[length] && code <= 0x10ffff && !is_surrogate;
+
+  const std::string_view taken = text.substr(0, is_valid ? length : 1);
+  text.remove_prefix(taken.size());
+  if (is_valid || lead < 0x80) {
+    return {code, std::string(taken)};
+  }
+  return {lead, {static_cast<char>(0xc0 | lead >> 6), static_cast<char>(0x80 | (lead & 0x3f))}};
+}
+
 std::string excerpt(std::string_view text, std::size_t most_characters) {
   std::string start;
   for (std::size_t count = 0; count < most_characters && !text.empty(); ++count) {
-    const std::size_t size = character_bytes(text);
-    start += size == 0 ? "?" : text.substr(0, size);
-    text.remove_prefix(std::max<std::size_t>(size, 1));
+    const std::size_t left = text.size();
+    const Character character = take_character(text);
+    const bool is_utf8 = character.utf8.size() == left - text.size();
+    start += is_utf8 && !character.is_control() ? character.utf8 : "?";
   }
   return start;
 }

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "runtime/aligned_bytes.hpp"
 #include "runtime/context.hpp"
 #include "runtime/event.hpp"
 
@@ -114,10 +115,6 @@ class Queue final : public Object {
   void report_failure();
 
  private:
-  struct alignas(max_alignment) AlignedBytes {
-    std::byte bytes[max_alignment];
-  };
-
   Ref<Context> context_;
   Ref<LogicalDevice> device_;
   cl_command_queue_properties flags_;

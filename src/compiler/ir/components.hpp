@@ -1,9 +1,16 @@
-// Builds a vector operation from the same one on scalars.
+// Takes vectors and aggregates a part at a time.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
 
 namespace weft {
+
+/// Of a vector, an array or a struct.
+inline std::uint64_t member_count(const llvm::Type* type) {
+  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+    return vector->getNumElements();
+  return type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements();
+}
 
 /// A value of `type`, which may be a scalar. `compute` makes one component of it, and is given a
 /// function that takes the same component from an operand.

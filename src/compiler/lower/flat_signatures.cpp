@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "compiler/ir/components.hpp"
 #include "compiler/ir/final_uses.hpp"
 #include "compiler/ir/instructions.hpp"
 #include "compiler/ir/subroutines.hpp"
@@ -59,11 +60,6 @@ Members members_behind(llvm::Argument& parameter) {
                                                                                  : Members();
 }
 
-unsigned part_count(const Type* type) {
-  if (const auto* vector = dyn_cast<FixedVectorType>(type)) return vector->getNumElements();
-  return type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements();
-}
-
 bool is_scalar(const Type* type) { return !type->isVectorTy() && !type->isAggregateType(); }
 
 Type* part_type(Type* type, unsigned index) {
@@ -73,7 +69,7 @@ Type* part_type(Type* type, unsigned index) {
 void append_scalar_types(Type* type, SmallVectorImpl<Type*>& scalars) {
   if (type->isVoidTy()) return;
   if (is_scalar(type)) return scalars.push_back(type);
-  for (unsigned index = 0; index < part_count(type); ++index) {
+  for (unsigned index = 0; index < member_count(type); ++index) {
     append_scalar_types(part_type(type, index), scalars);
   }
 }
@@ -81,7 +77,7 @@ void append_scalar_types(Type* type, SmallVectorImpl<Type*>& scalars) {
 void append_scalars(IRBuilder<>& builder, Value* value, SmallVectorImpl<Value*>& scalars) {
   Type* type = value->getType();
   if (is_scalar(type)) return scalars.push_back(value);
-  for (unsigned index = 0; index < part_count(type); ++index) {
+  for (unsigned index = 0; index < member_count(type); ++index) {
     append_scalars(builder,
                    type->isVectorTy() ? builder.CreateExtractElement(value, index)
                                       : builder.CreateExtractValue(value, index),
@@ -92,7 +88,7 @@ void append_scalars(IRBuilder<>& builder, Value* value, SmallVectorImpl<Value*>&
 Value* assemble(IRBuilder<>& builder, Type* type, function_ref<Value*()> next_scalar) {
   if (is_scalar(type)) return next_scalar();
   Value* whole = PoisonValue::get(type);
-  for (unsigned index = 0; index < part_count(type); ++index) {
+  for (unsigned index = 0; index < member_count(type); ++index) {
     Value* part = assemble(builder, part_type(type, index), next_scalar);
     whole = type->isVectorTy() ? builder.CreateInsertElement(whole, part, index)
                                : builder.CreateInsertValue(whole, part, index);

@@ -2,6 +2,8 @@
 
 #include <spirv/unified1/OpenCL.std.h>
 
+#include "compiler/ir/components.hpp"
+
 namespace weft::spirv {
 
 using namespace llvm;
@@ -58,10 +60,8 @@ Constant* zero_of(Type* type) {
 }
 
 std::uint64_t part_count(const Type* type) {
-  if (type->isStructTy()) return type->getStructNumElements();
-  if (type->isArrayTy()) return type->getArrayNumElements();
-  expect(type->isVectorTy(), "a scalar is used as a composite");
-  return width_of(type);
+  expect(type->isAggregateType() || type->isVectorTy(), "a scalar is used as a composite");
+  return member_count(type);
 }
 
 const char* rounding_suffix(Word mode) {

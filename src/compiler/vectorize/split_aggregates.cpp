@@ -3,6 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/ir/components.hpp"
 #include "compiler/ir/instructions.hpp"
 #include "compiler/vectorize/scalarize.hpp"
 
@@ -12,10 +13,6 @@ namespace {
 using namespace llvm;
 
 using Members = SmallVector<Value*, 4>;
-
-unsigned member_count(const Type* type) {
-  return type->isArrayTy() ? type->getArrayNumElements() : type->getStructNumElements();
-}
 
 /// A copy of a load or a store for the part at `offset`. `stored` is null for a load.
 Instruction* access_part(IRBuilder<>& builder, Instruction& access, std::uint64_t offset,

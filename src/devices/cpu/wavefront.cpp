@@ -10,6 +10,7 @@
 #include "devices/cpu/native_kernel.hpp"
 #include "devices/cpu/pool.hpp"
 #include "devices/cpu/workspace.hpp"
+#include "runtime/aligned_bytes.hpp"
 #include "support/arithmetic.hpp"
 #include "support/clock.hpp"
 #include "support/error.hpp"
@@ -23,10 +24,6 @@ constexpr std::int64_t most_bands_for_a_thread = 8;
 constexpr std::int64_t usual_lags_in_a_band = 32;
 /// In a lower band, the seams at its two borders could depend on each other.
 constexpr std::int64_t least_lags_in_a_band = 4;
-
-struct alignas(max_alignment) AlignedBytes {
-  std::byte bytes[max_alignment];
-};
 
 struct Step {
   const NativeKernel* kernel = nullptr;
