@@ -187,6 +187,7 @@ constexpr Capability capabilities[] = {
     {65, "cl_khr_subgroup_shuffle"},                               // GroupNonUniformShuffle
     {66, "cl_khr_subgroup_shuffle_relative"},                      // GroupNonUniformShuffleRelative
     {67, "cl_khr_subgroup_clustered_reduce"},                      // GroupNonUniformClustered
+    {71},                                                          // UniformDecoration
     {5055, "cl_khr_kernel_clock"},                                 // ShaderClockKHR
     {5568, "cl_intel_subgroups"},                                  // SubgroupShuffleINTEL
     {5569, "cl_intel_subgroups"},                                  // SubgroupBufferBlockIOINTEL

@@ -46,6 +46,7 @@ def test_each_advertised_capability_and_extension_may_be_declared(cpu):
     capabilities = np.frombuffer(device_info(cpu, SPIRV_CAPABILITIES), np.uint32)
     addresses = np.frombuffer(device_info(cpu, SPIRV_EXTENSIONS), np.uintp)
     assert len(capabilities) > 40 and len(addresses) > 10
+    assert 71 in capabilities, "SPIR-V 1.6 requires UniformDecoration"
     needs = " ".join(f"OpCapability !{number}" for number in capabilities)
     needs += "".join(f' OpExtension "{ctypes.string_at(int(at)).decode()}"' for at in addresses)
     body = """OpBranch %loop
