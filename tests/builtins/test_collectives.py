@@ -158,6 +158,12 @@ def test_shuffles_take_values_from_other_lanes(device, lanes, name):
     check(device, expected, group=2 * lanes, x=x.ravel())
 
 
+def test_intels_shuffles_take_vectors_of_half(device, lanes):
+    x = numbers("half", 2 * lanes).reshape(2, lanes)
+    expected = {"intel_sub_group_shuffle((half4)(0, 0, x, 0), 1).z": x[:, 1].repeat(lanes)}
+    check(device, expected, group=2 * lanes, x=x.ravel())
+
+
 @pytest.mark.parametrize("name", ["char", "uchar", "short", "ushort"])
 def test_intels_functions_take_narrow_integers(device, lanes, name):
     x, lane = numbers(name, 2 * lanes).reshape(2, lanes), np.arange(lanes)

@@ -45,7 +45,7 @@ __WEFT_SHUFFLES_OF_ALL_WIDTHS(uint)
 __WEFT_SHUFFLES(long)
 __WEFT_SHUFFLES(ulong)
 __WEFT_SHUFFLES(double)
-__WEFT_SHUFFLES(half)
+__WEFT_SHUFFLES_OF_ALL_WIDTHS(half)  // The extension has only the scalar, but CLBlast wants more.
 
 #define __WEFT_COMBINATIONS(type, operation)                          \
   type __WEFT_SHARED intel_sub_group_reduce##operation(type);         \
