@@ -107,6 +107,12 @@ def test_variables_need_no_padding_between_them(ptx):
     assert re.findall(r"\.shared \.align (\d+)", ptx(source)) == ["16", "1", "1"]
 
 
+def test_a_float_is_copied_before_part_of_it_is_stored(ptx):
+    code = ptx("kernel void k(global double* x, global int* y) { *y = as_long(x[0] * x[1]); }")
+    product = re.search(r"mul.rn.f64\s+(%rd\d+)", code)[1]
+    assert re.search(rf"mov.b64 (%\w+), {product}; st.global.b32\s+\S+, \1;", code)
+
+
 def test_a_kernel_that_waits_for_others_keeps_a_thread_for_each_work_item(compile_kernel):
     source = """kernel void k(global int* lock) {
                   while (atomic_cmpxchg(lock, 0, 1) != 0) {}

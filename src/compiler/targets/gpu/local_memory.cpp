@@ -27,10 +27,9 @@ SmallVector<GlobalVariable*> local_variables(Module& module) {
 Align alignment_of(const GlobalVariable& variable) {
   const DataLayout& layout = variable.getDataLayout();
   const Align own = layout.getPreferredAlign(&variable);
-  // Padding is free only where it cannot push a group past the size that it was promised.
-  const bool fills_whole_units =
-      isAligned(wide_alignment, layout.getTypeAllocSize(variable.getValueType()));
-  return fills_whole_units ? std::max(own, wide_alignment) : own;
+  // One that divides the size needs no padding, which could push a group past its limit.
+  const std::uint64_t bytes = layout.getTypeAllocSize(variable.getValueType());
+  return std::max(own, commonAlignment(wide_alignment, bytes));
 }
 
 std::uint64_t padded_size(const GlobalVariable& variable) {

@@ -12,6 +12,7 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include "compiler/ir/llvm_options.hpp"
+#include "compiler/targets/nvptx/narrow_stores.hpp"
 #include "contract/gpu_generations.hpp"
 
 namespace weft::nvptx {
@@ -112,7 +113,7 @@ Expected<std::string> emit_ptx(Module& module, TargetMachine& machine) {
   context.setOptPassGate(previous_gate);
   context.setDiagnosticHandler(std::move(previous));
   if (!error.empty()) return createStringError(error);
-  return std::string(text);
+  return copy_before_narrow_stores(text);
 }
 
 }  // namespace weft::nvptx
