@@ -25,6 +25,7 @@ os.environ.update(
     OCL_ICD_FILENAMES=str(harness.LIBRARY),
     XDG_CACHE_HOME=HOME,
     WEFT_VERIFY="on",
+    WEFT_GPU_LOCAL="all",
 )
 
 shared_device = functools.cache(harness.Device)

@@ -62,6 +62,15 @@ def test_every_card_from_sm_70_up_is_listed(on_fake, capfd):
     assert "needs sm_70" in capfd.readouterr().err
 
 
+def local_memory():
+    return fake().device.local_mem_size
+
+
+@pytest.mark.parametrize("setting, kibibytes", [(None, 48), ("all", 93)])
+def test_a_group_gets_more_local_memory_on_request(on_fake, setting, kibibytes):
+    assert on_fake(local_memory, WEFT_GPU_LOCAL=setting) == kibibytes << 10
+
+
 def test_a_driver_that_is_too_old_gives_a_message_and_no_device(on_fake, capfd):
     assert on_fake(gpu_names, FAKE_CUDA_VERSION=11020, WEFT_LOG="error") == []
     assert "too old: it has CUDA 11.2" in capfd.readouterr().err

@@ -6,6 +6,7 @@
 #include "devices/cuda/context.hpp"
 #include "devices/cuda/textures.hpp"
 #include "support/error.hpp"
+#include "support/settings.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -46,6 +47,12 @@ Target target_for(int capability) {
 
 std::uint32_t unsigned_attribute(int device, DeviceAttribute which) {
   return static_cast<std::uint32_t>(attribute_of(device, which));
+}
+
+/// Many programs size their tiles by this, and run slower if a group fills a multiprocessor.
+std::uint64_t local_memory_of(int device) {
+  if (setting(Setting::gpu_local) == "usual") return most_declared_local_bytes;
+  return unsigned_attribute(device, DeviceAttribute::shared_memory_on_request) - local_padding;
 }
 
 std::string name_of(int device) {
@@ -95,7 +102,7 @@ DeviceTraits traits_of(int device) {
   traits.max_allocation_bytes = memory_bytes / 4;
   traits.cache_bytes = unsigned_attribute(device, cache_bytes);
   traits.cache_line_bytes = 128;
-  traits.local_memory_bytes = unsigned_attribute(device, shared_memory_on_request) - local_padding;
+  traits.local_memory_bytes = local_memory_of(device);
   traits.max_argument_bytes = traits.target.ptx_version >= roomy_ptx_version ? 4096 : 3840;
   traits.image_pitch_alignment = Textures::pitch_alignment;
   traits.concurrent_shared_access = attribute_of(device, concurrent_managed_access) != 0;
