@@ -63,7 +63,7 @@ def wait_for_compiler():
 
 
 def environment_of_compiler():
-    value_of(harness.Device(), WRITE_VALUE, "-DVALUE=707")
+    value_of(harness.Device(), WRITE_VALUE, "-DVALUE=760")
     return Path(f"/proc/{wait_for_compiler()}/environ").read_bytes().split(b"\0")
 
 
@@ -136,8 +136,7 @@ def close_a_pipe_after_building():
     os.set_inheritable(writing, True)
     compute(707)
     os.close(writing)
-    # A compiler that is just starting in the background has not yet closed its copy.
-    return select.select([reading], [], [], 5)[0] == [reading] and bool(compiler_processes())
+    return bool(compiler_processes()) and select.select([reading], [], [], 0)[0] == [reading]
 
 
 def test_the_compiler_holds_none_of_the_hosts_descriptors():
@@ -233,7 +232,7 @@ def test_a_missing_compiler_is_named(tmp_path):
 def launch_while_compilers_fail(flag):
     """The kernel sees its group, so nothing is compiled before its launch."""
     device = harness.Device()
-    program = build(device, WRITE_VALUE, "-DVALUE=714+get_local_id(0)")
+    program = build(device, WRITE_VALUE, "-DVALUE=761+get_local_id(0)")
     flag.touch()
     while victims := compiler_processes():
         with contextlib.suppress(ProcessLookupError):
@@ -252,7 +251,7 @@ def test_a_kernel_that_fails_to_compile_is_tried_at_width_1(tmp_path):
     stand_in.chmod(0o755)
     settings = {"OCL_ICD_VENDORS": library, "OCL_ICD_FILENAMES": library}
     value, log = logged(launch_while_compilers_fail, flag, folder=tmp_path, settings=settings)
-    assert value == 714 and "compiled kernel k (scalar)" in log
+    assert value == 761 and "compiled kernel k (scalar)" in log
 
 
 def compute_after_leaving():
