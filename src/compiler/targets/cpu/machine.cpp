@@ -1,5 +1,6 @@
 #include "compiler/targets/cpu/machine.hpp"
 
+#include <llvm/CodeGen/Passes.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -11,6 +12,7 @@
 #include <map>
 
 #include "compiler/ir/llvm_options.hpp"
+#include "compiler/targets/cpu/x86_masked_loads.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -54,6 +56,15 @@ struct ErrorCollector : DiagnosticHandler {
   }
 
   raw_string_ostream stream;
+};
+
+/// The passes that the back end asks for, with Weft's own among them.
+struct BackEndPasses final : legacy::PassManager {
+  void add(Pass* pass) override {
+    if (pass->getPassID() == &PeepholeOptimizerLegacyID)
+      PassManager::add(keep_masked_loads_apart());
+    PassManager::add(pass);
+  }
 };
 
 }  // namespace
@@ -117,7 +128,7 @@ Expected<std::string> Machine::emit(Module& module, Output output, CodeGenOptLev
   module.getContext().setDiagnosticHandler(std::make_unique<ErrorCollector>(errors));
   code_generator_->setOptLevel(level);
   limit_scheduling();
-  legacy::PassManager passes;
+  BackEndPasses passes;
   code_generator_->addPassesToEmitFile(
       passes, stream, nullptr,
       output == Output::assembly ? CodeGenFileType::AssemblyFile : CodeGenFileType::ObjectFile);
