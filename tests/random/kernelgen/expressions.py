@@ -105,6 +105,23 @@ class PlainConversion(Expression):
         return saturated(rounding(self.operand.evaluate(machine, mask)), self.type)
 
 
+@dataclass(frozen=True)
+class BitsOfSum(Expression):
+    """The low bits of a float. It is a sum that is neither a NaN nor a zero, whose bits are open."""
+
+    operand: Expression
+
+    def __str__(self) -> str:
+        real = self.operand.type
+        whole = "uint" if real.bits == 32 else "ulong"
+        return f"(({self.type})as_{whole}(fmax({self.operand}, ({real})1) + 3))"
+
+    def evaluate(self, machine: Machine, mask: Mask) -> Values:
+        total = np.fmax(self.operand.evaluate(machine, mask), 1) + 3
+        result: Values = total.view(f"u{total.itemsize}").astype(self.type.dtype)
+        return result
+
+
 def saturated(value: Values, type: Type) -> Values:
     limits = np.iinfo(type.dtype)
     wide = np.nan_to_num(value.astype(float))

@@ -2,6 +2,7 @@
 
 from kernelgen.dice import Dice
 from kernelgen.expressions import (
+    BitsOfSum,
     Conditional,
     Constant,
     Expression,
@@ -100,7 +101,7 @@ class ValueMaker:
             conversion=1.5, conditional=1, selection=0.5 * (type.width > 1 or type.bits >= 32),
             fused=type.element == "float", wrapped=2 * (self.overflows and type.width == 1),
             unrepresentable=2 * (self.leaves_ranges and integer), by_zero=0.2 * integer,
-            zeros=0.15 * (type.width == 1),
+            zeros=0.15 * (type.width == 1), float_bits=0.3 * (integer and type.width == 1),
         ):  # fmt: skip
             case "arithmetic":
                 is_promoted = type.width == 1 and type.bits < 32
@@ -115,6 +116,9 @@ class ValueMaker:
                 return self.edges(scope, level).trapping_division(type)
             case "zeros":
                 return convert(type, self.edges(scope, level).sign_of_zeros())
+            case "float_bits":
+                real = self.dice.pick([FLOAT, DOUBLE])
+                return BitsOfSum(type, self.value(real, scope, level, depth - 1))
             case "shift":
                 fixed = Constant(type, self.dice.randrange(type.bits))
                 return combine(">>", operand(), fixed if self.dice.chance(0.7) else operand())
