@@ -19,7 +19,7 @@ const KernelSignature& initializer_signature() {
 Executable::Executable(SharedModule module, Target target, Loader loader)
     : module_(std::move(module)) {
   const auto program = place_program(module_, std::move(target), std::move(loader));
-  identity_ = program->key.low;
+  identity_ = program->identity();
   const std::size_t count = module_->kernels.size() + (module_->variable_bytes != 0 ? 1 : 0);
   for (std::size_t kernel = 0; kernel < count; ++kernel) {
     kernels_.push_back(std::make_shared<KernelVariants>(CodeSupply(program, signature(kernel))));

@@ -24,8 +24,8 @@ bool is_recording_usage() {
 
 bool keeps_line_tables() { return is_recording_usage() || !setting(Setting::check).empty(); }
 
-void record_load(const LoadedCode& code, const KernelRequest& request) {
-  append(code, {.loaded = request});
+void record_load(const LoadedCode& code, std::uint64_t program, const KernelRequest& request) {
+  append(code, {.loaded = request, .program = program});
 }
 
 void record_launch(const LoadedCode& code, std::chrono::nanoseconds time) {

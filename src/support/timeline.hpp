@@ -13,7 +13,7 @@ namespace weft::timeline {
 
 enum class Kind : std::uint32_t {
   call,        ///< Of the API.
-  build,       ///< A step towards a kernel's code: a compilation, or a hit in the cache.
+  build,       ///< A compilation, or a hit in the cache. If of a kernel, `amount` is as below.
   queue,       ///< A new queue, named after its device.
   enqueue,     ///< The moment at which `command` was enqueued.
   dependency,  ///< `command` waits for the command `amount`.

@@ -165,6 +165,7 @@ for value in (1, 2, 1, 1):
     counts = re.findall(r"^ *\S+ +(\d+) .*  (k #\d)$", summary, re.M)
     assert sorted(counts) == [("1", "k #2"), ("3", "k #1")]
     assert summary.count("cache hit") == 1
+    assert sorted(re.findall(r"compiled kernel (k #\d)$", summary, re.M)) == ["k #1", "k #2"]
 
 
 def test_the_cheapest_of_many_kernels_share_a_row():

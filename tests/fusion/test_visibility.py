@@ -1,6 +1,7 @@
 """What events, callbacks and the tools show of fused launches."""
 
 import os
+import re
 import sys
 import threading
 import time
@@ -139,6 +140,14 @@ def test_the_trace_names_what_was_fused():
     kernels = summary.strip().split("\n\n")[0].splitlines()[1:]
     counts = {row.split()[-1]: row.split()[1] for row in kernels}
     assert counts == {"fused[add+scale]": "20", "reverse": "20"}
+
+
+def test_explain_tells_namesakes_in_a_chain_apart():
+    program = PROGRAM.replace('"-Dk=" + name, name', '"", "k"')
+    text = harness.run("weft", "explain", "--full", "--", sys.executable, "-c", program).stdout
+    assert sorted(re.findall(r"^kernel (k #\d) for", text, re.M)) == ["k #1", "k #2", "k #3"]
+    assert re.search(r"k #1, then k #2 \(.*\): fused", text)
+    assert re.search(r"k #2, then k #3 \(.*\): not fused", text)
 
 
 def test_explain_says_why_a_chain_is_not_fused():

@@ -26,17 +26,6 @@ std::optional<T> find_in_cache(const Digest& key) {
   return wire::decode<T>(cache::load(key).value_or(""));
 }
 
-/// For the log and the timeline: a step that has just ended.
-void note(const char* step, const KernelSignature& kernel, const Variant& variant,
-          std::uint64_t start) {
-  const std::uint64_t end = nanoseconds_now();
-  const std::string text = step + (" kernel " + kernel.name + " (" + name_of(variant) + ")");
-  log(LogLevel::info, "%s in %" PRIu64 " ms", text.c_str(), (end - start) / 1'000'000);
-  if (timeline::is_on()) {
-    timeline::write({.kind = timeline::Kind::build, .begin = start, .end = end}, text);
-  }
-}
-
 }  // namespace
 
 std::shared_ptr<const ProgramOnDevice> place_program(SharedModule module, Target target,
@@ -59,7 +48,7 @@ LoadedVariant CodeSupply::get_cached(const Variant& variant) const {
   if (!cached) {
     return {variant};
   }
-  note("cache hit:", signature_, variant, start);
+  note("cache hit:", variant, start);
   return load(variant, std::move(*cached));
 }
 
@@ -85,7 +74,7 @@ CompiledVariant CodeSupply::compile(const Variant& variant) const {
   if (!reply.kernel) {
     fail(CL_OUT_OF_RESOURCES, "cannot compile kernel " + signature_.name + ": " + reply.error);
   }
-  note("compiled", signature_, variant, start);
+  note("compiled", variant, start);
   CompiledVariant compiled{std::move(*reply.kernel), nanoseconds_now() - start};
   cache::store(key, wire::encode(compiled));
   return compiled;
@@ -96,7 +85,8 @@ LoadedVariant CodeSupply::load(const Variant& variant, CompiledVariant compiled)
   const Gait gait{compiled.code.flat, compiled.code.grain, compiled.code.gang_size};
   std::shared_ptr<const LoadedCode> loaded = program_->loader(signature_, std::move(compiled.code));
   if (is_recording_usage()) {
-    record_load(*loaded, {program_->module->ir, signature_, program_->target, variant});
+    record_load(*loaded, program_->identity(),
+                {program_->module->ir, signature_, program_->target, variant});
   }
   return {variant, std::move(loaded), plan_count,
           std::chrono::nanoseconds(compiled.compile_nanoseconds), gait};
@@ -113,6 +103,17 @@ void CodeSupply::remember(const Verdict& verdict) const {
   verdicts.insert(verdicts.begin(), verdict);
   verdicts.resize(std::min(verdicts.size(), most_verdicts));
   cache::store(key_of_verdicts(), wire::encode(verdicts));
+}
+
+void CodeSupply::note(const char* step, const Variant& variant, std::uint64_t start) const {
+  const std::uint64_t end = nanoseconds_now();
+  const std::string text = step + (" kernel " + signature_.name + " (" + name_of(variant) + ")");
+  log(LogLevel::info, "%s in %" PRIu64 " ms", text.c_str(), (end - start) / 1'000'000);
+  if (timeline::is_on()) {
+    timeline::write(
+        {.kind = timeline::Kind::build, .begin = start, .end = end, .amount = program_->identity()},
+        text);
+  }
 }
 
 Digest CodeSupply::key_of(const Variant& variant) const {

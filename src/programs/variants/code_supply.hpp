@@ -20,6 +20,8 @@ struct ProgramOnDevice {
   Target target;
   Loader loader;
   Digest key;  ///< Stands for the compiler, the IR and the machine.
+
+  std::uint64_t identity() const { return key.low; }
 };
 
 std::shared_ptr<const ProgramOnDevice> place_program(SharedModule module, Target target,
@@ -79,6 +81,8 @@ class CodeSupply {
   void remember(const Verdict& verdict) const;
 
  private:
+  /// For the log and the timeline: a step that has just ended.
+  void note(const char* step, const Variant& variant, std::uint64_t start) const;
   Digest key_of(const Variant& variant) const;
   Digest key_of_verdicts() const;
   CompiledVariant compile(const Variant& variant) const;

@@ -36,13 +36,15 @@ bool study(std::span<const Member> members, std::uint64_t stake) {
 }
 
 void explain(const Plan& plan, const Window& window) {
+  const auto name = [&](std::size_t launch) {
+    return KernelName{window.launch(launch).name(), window.launch(launch).program_identity()};
+  };
   for (std::size_t second = 1; second < window.size(); ++second) {
     const bool are_tiled = std::ranges::any_of(plan.batches, [&](const Batch& batch) {
       return batch.run.begin < second && second < batch.run.end;
     });
     const std::string& cut = plan.cuts[second - 1];
-    record_joint({window.launch(second - 1).name(), window.launch(second).name(), cut,
-                  are_tiled && !cut.empty()});
+    record_joint({name(second - 1), name(second), cut, are_tiled && !cut.empty()});
   }
 }
 

@@ -114,4 +114,17 @@ std::string short_name(std::string_view name) {
   return text;
 }
 
+void KernelTitles::add(std::string_view name, std::uint64_t program) {
+  if (const auto [place, is_new] = numbers_.try_emplace({std::string(name), program}); is_new) {
+    place->second = ++counts_[short_name(name)];
+  }
+}
+
+std::string KernelTitles::of(std::string_view name, std::uint64_t program) const {
+  const std::string text = short_name(name);
+  const auto place = numbers_.find({std::string(name), program});
+  const bool has_namesakes = place != numbers_.end() && counts_.at(text) > 1;
+  return has_namesakes ? text + " #" + std::to_string(place->second) : text;
+}
+
 }  // namespace weft

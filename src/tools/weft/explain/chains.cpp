@@ -8,7 +8,6 @@
 #include "contract/wire.hpp"
 #include "programs/usage_journal.hpp"
 #include "support/journal.hpp"
-#include "tools/weft/kernel_names.hpp"
 #include "tools/weft/text.hpp"
 
 namespace weft {
@@ -25,7 +24,7 @@ std::string verdict_on(const Joint& joint) {
 
 }  // namespace
 
-std::string describe_chains(std::string_view journal, bool is_full) {
+std::string describe_chains(std::string_view journal, const KernelTitles& titles, bool is_full) {
   std::map<Joint, std::uint64_t> counts;
   for (const std::string_view bytes : split_journal(journal)) {
     if (const auto record = wire::decode<UsageRecord>(bytes); record && record->joint) {
@@ -38,11 +37,13 @@ std::string describe_chains(std::string_view journal, bool is_full) {
   });
   joints.resize(is_full ? joints.size() : std::min(joints.size(), joints_in_overview));
 
+  const auto title = [&](KernelName kernel) {
+    return printable(titles.of(kernel.name, kernel.program));
+  };
   std::string text;
   for (const auto& [joint, count] : joints) {
-    text += "  " + printable(short_name(joint.first)) + ", then " +
-            printable(short_name(joint.second)) + " (" + counted(count, "time") +
-            "): " + verdict_on(joint) + "\n";
+    text += "  " + title(joint.first) + ", then " + title(joint.second) + " (" +
+            counted(count, "time") + "): " + verdict_on(joint) + "\n";
   }
   return text.empty() ? "" : "chains of launches, once they recur\n" + text + "\n";
 }

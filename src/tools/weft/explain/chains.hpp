@@ -4,9 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "tools/weft/kernel_names.hpp"
+
 namespace weft {
 
 /// The commonest pairs of launches, or all if `is_full`. Empty if no launch followed another.
-std::string describe_chains(std::string_view journal, bool is_full);
+std::string describe_chains(std::string_view journal, const KernelTitles& titles, bool is_full);
 
 }  // namespace weft

@@ -110,7 +110,7 @@ std::string explain(const Subject& subject, const Choices& choices) {
     request.target = target_named(choices.target);
   }
   Reply reply = ask_compiler({.kernel = request});
-  const std::string name = printable(short_name(request.signature.name));
+  const std::string name = printable(subject.title);
   if (!reply.kernel) {
     throw std::runtime_error("cannot compile kernel " + name + ": " + reply.error);
   }
@@ -145,18 +145,18 @@ std::string words_on(std::span<const Subject> unshown) {
 }
 
 /// Nobody would type a C++ name whole, so any part of one will do.
-bool is_called(const std::string& name, const std::string& wanted) {
+bool is_called(const Subject& subject, const std::string& wanted) {
+  const std::string& name = subject.request.signature.name;
   const std::string spelt = demangled(name);
-  return name == wanted || short_name(name) == wanted ||
+  return name == wanted || subject.title == wanted || short_name(name) == wanted ||
          (spelt != name && spelt.find(wanted) != std::string::npos);
 }
 
 void write_all(std::vector<Subject> subjects, const Choices& choices, OutputFile& output,
                const std::string& if_none, const std::string& chains = "") {
   if (!choices.kernel.empty()) {
-    std::erase_if(subjects, [&](const Subject& subject) {
-      return !is_called(subject.request.signature.name, choices.kernel);
-    });
+    std::erase_if(subjects,
+                  [&](const Subject& subject) { return !is_called(subject, choices.kernel); });
   }
   if (subjects.empty()) {
     throw std::runtime_error(if_none + (choices.kernel.empty() ? "" : " named " + choices.kernel));
@@ -193,9 +193,10 @@ int explain_run(const Choices& choices, OutputFile& output) {
   const WatchedRun run = run_watched(choices.words, Setting::explain);
   const std::string failure =
       run.status != 0 ? formatted("failed with status %d, and ", run.status) : "";
-  write_all(subjects_of_run(run.journal), choices, output,
-            "the program " + failure + "launched no kernel",
-            describe_chains(run.journal, choices.is_full));
+  KernelTitles titles;
+  std::vector<Subject> subjects = subjects_of_run(run.journal, titles);
+  write_all(std::move(subjects), choices, output, "the program " + failure + "launched no kernel",
+            describe_chains(run.journal, titles, choices.is_full));
   return run.status;
 }
 

@@ -17,6 +17,7 @@ namespace {
 
 struct Usage {
   const KernelRequest* latest = nullptr;
+  std::uint64_t program = 0;
   std::uint64_t launches = 0;
   std::uint64_t nanoseconds = 0;
 };
@@ -53,24 +54,28 @@ std::vector<Subject> subjects_of_module(const Module& module, const Target& targ
                             .small_buffers = true,
                             .own_buffers = true};
     subjects.push_back({{module.ir, kernel, target, {.tier = Tier::tuned, .facts = facts}},
+                        short_name(kernel.name),
                         groups_note(facts.local_size)});
   }
   return subjects;
 }
 
-std::vector<Subject> subjects_of_run(std::string_view journal) {
+std::vector<Subject> subjects_of_run(std::string_view journal, KernelTitles& titles) {
   std::list<KernelRequest> requests;
   std::map<std::pair<std::int32_t, std::uint64_t>, std::pair<const KernelRequest*, Usage*>> loaded;
-  std::map<std::tuple<std::string, Target, std::string_view>, Usage> kernels;
+  std::map<KernelName, Usage> kernels;
   std::uint64_t all_nanoseconds = 0;
   for (const std::string_view bytes : split_journal(journal)) {
     UsageRecord record = wire::decode<UsageRecord>(bytes).value_or(UsageRecord{});
     auto& [request, usage] = loaded[{record.process, record.code}];
     if (record.loaded) {
       request = &requests.emplace_back(std::move(*record.loaded));
-      usage = &kernels[{request->signature.name, request->target, request->ir}];
+      usage = &kernels[{request->signature.name, record.program}];
+      usage->program = record.program;
     } else if (usage != nullptr) {
-      *usage = {request, usage->launches + 1, usage->nanoseconds + record.nanoseconds};
+      titles.add(request->signature.name, usage->program);
+      *usage = {request, usage->program, usage->launches + 1,
+                usage->nanoseconds + record.nanoseconds};
       all_nanoseconds += record.nanoseconds;
     }
   }
@@ -86,7 +91,8 @@ std::vector<Subject> subjects_of_run(std::string_view journal) {
   for (const Usage& usage : launched) {
     const double share = 100 * static_cast<double>(usage.nanoseconds) /
                          static_cast<double>(std::max<std::uint64_t>(all_nanoseconds, 1));
-    subjects.push_back({*usage.latest, usage_note(usage, share), share});
+    subjects.push_back({*usage.latest, titles.of(usage.latest->signature.name, usage.program),
+                        usage_note(usage, share), share});
   }
   return subjects;
 }

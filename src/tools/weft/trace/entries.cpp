@@ -7,34 +7,41 @@
 namespace weft {
 namespace {
 
-/// A build step has a kernel's name among its words.
-std::string with_short_names(std::string_view text) {
-  const std::size_t begin = std::min(text.find("_Z"), text.size());
+using timeline::Kind;
+
+/// A step towards a kernel's code has its name after this word.
+constexpr std::string_view before_name = "kernel ";
+
+std::string title_of(const Entry& entry, const KernelTitles& kernels) {
+  const std::string_view text = entry.name;
+  if (entry.kind == Kind::kernel) {
+    return kernels.of(text, entry.amount);
+  }
+  const std::size_t word = text.find(before_name);
+  if (entry.kind != Kind::build || word == std::string_view::npos) {
+    return std::string(text);
+  }
+  const std::size_t begin = word + before_name.size();
   const std::size_t end = std::min(text.find(' ', begin), text.size());
-  return std::string(text.substr(0, begin)) + short_name(text.substr(begin, end - begin)) +
-         std::string(text.substr(end));
+  return std::string(text.substr(0, begin)) +
+         kernels.of(text.substr(begin, end - begin), entry.amount) + std::string(text.substr(end));
 }
 
-/// Generators of kernels often give them all one name, so namesakes are numbered.
 void give_titles(std::vector<Entry>& entries) {
+  KernelTitles kernels;
+  for (const Entry& entry : entries) {
+    if (entry.kind == Kind::kernel) {
+      kernels.add(entry.name, entry.amount);
+    }
+  }
   std::map<std::pair<std::string_view, std::uint64_t>, std::shared_ptr<std::string>> titles;
-  std::map<std::string, std::vector<std::string*>> kernels;
   for (Entry& entry : entries) {
-    const bool is_kernel = entry.kind == timeline::Kind::kernel;
-    std::shared_ptr<std::string>& title = titles[{entry.name, is_kernel ? entry.amount : 0}];
+    const bool has_program = entry.kind == Kind::kernel || entry.kind == Kind::build;
+    std::shared_ptr<std::string>& title = titles[{entry.name, has_program ? entry.amount : 0}];
     if (!title) {
-      title = std::make_shared<std::string>(is_kernel ? short_name(entry.name)
-                                                      : with_short_names(entry.name));
-      if (is_kernel) {
-        kernels[*title].push_back(title.get());
-      }
+      title = std::make_shared<std::string>(title_of(entry, kernels));
     }
     entry.title = title;
-  }
-  for (const auto& [name, namesakes] : kernels) {
-    for (std::size_t index = 0; namesakes.size() > 1 && index < namesakes.size(); ++index) {
-      *namesakes[index] += " #" + std::to_string(index + 1);
-    }
   }
 }
 
