@@ -11,7 +11,7 @@ namespace weft {
 namespace {
 
 constexpr std::size_t most_lines = 3;
-constexpr double least_share = 0.01;  ///< Of the dearest line's cost.
+constexpr double least_share = 0.01;  ///< Of the cost of the user's dearest line.
 constexpr std::size_t most_remarks = 2;
 constexpr std::size_t most_characters = 80;
 
@@ -94,13 +94,15 @@ std::string overview(const Explanation& explanation) {
     return text + "  its binary or SPIR-V has no line numbers; build it with -g to get them\n";
   }
   double total = 0;
+  double dearest = 0;
   for (const Line& line : lines) {
     total += line.cost();
+    dearest = std::max(dearest, line.work->line != 0 ? line.cost() : 0);
   }
   // A closing brace stands for a loop's jump back, which nobody can change.
   const auto has_code = [&](const Line& line) { return source_of(*line.work, explanation) != "}"; };
   for (const Line& line : lines | std::views::filter(has_code) | std::views::take(most_lines)) {
-    if (line.cost() < least_share * lines.front().cost()) {
+    if (line.cost() < least_share * dearest) {
       break;
     }
     text += formatted("  %3.0f%%  ", 100 * line.cost() / total);
