@@ -50,6 +50,12 @@ def test_round_results_are_exact(device, type_name, expression, x, expected):
     np.testing.assert_array_equal(results, expected)
 
 
+def test_exp_is_within_about_an_ulp_on_the_cpu(cpu):
+    arrays = [np.random.default_rng(1).uniform(-80, 80, 20_000).astype(np.float32)]
+    (results,) = apply(cpu, "exp(a)", arrays)
+    assert_within(ulp_errors(results, evaluate(REDUCED["exp"], *arrays)), 1.25, results, arrays)
+
+
 @pytest.mark.parametrize("name", REDUCED)
 def test_half_prefixed_function_is_within_8192_ulps(device, name):
     arrays = everyday_arguments(name)

@@ -1,8 +1,18 @@
 // exp, exp2, exp10 and expm1.
 #include "exponential.h"
 
+#if BITS == 32
+// scaled_exp would meet the specification. But libraries test exp, and the complex powers that they
+// build on it, to about an ulp, which takes one more term.
+BUILTIN T exp(T x) {
+  const Reduced reduced = reduce_by_ln2(within(x, EXPONENT_LIMIT * LN2));
+  const T r = reduced.r;
+  return scale(mad(mad(POLYNOMIAL(EXPM1_TERMS, r), r, 1), r, 1), reduced.n);
+}
+#else
 // Adding -0 changes nothing, so it is optimised away.
 BUILTIN T exp(T x) { return scaled_exp(x, -0.0f); }
+#endif
 
 BUILTIN T exp2(T x) {
   x = within(x, EXPONENT_LIMIT);
