@@ -27,6 +27,7 @@
 #include "compiler/targets/cpu/unroll.hpp"
 #include "compiler/targets/cpu/wide_masks.hpp"
 #include "compiler/targets/cpu/x86_extremes.hpp"
+#include "compiler/targets/cpu/x86_mask_shuffles.hpp"
 #include "compiler/targets/cpu/x86_products.hpp"
 #include "compiler/targets/gpu/load_ahead.hpp"
 #include "compiler/targets/gpu/optimize.hpp"
@@ -97,6 +98,7 @@ constexpr FunctionStage function_passes[] = {
      [](FunctionState& in) { cpu::unroll_constant_loops(in.code, true, in.passes); }},
     {"wide-masks", [](FunctionState& in) { cpu::widen_masks(in.code); }},
     {"x86-extremes", [](FunctionState& in) { cpu::spell_out_extremes(in.code, in.job.target); }},
+    {"x86-mask-shuffles", [](FunctionState& in) { cpu::clear_after_mask_shuffles(in.code); }},
     {"x86-products", [](FunctionState& in) { cpu::multiply_in_place(in.code); }},
     {"spell-out-saturation", [](FunctionState& in) { spell_out_saturation(in.code); }},
     {"yield", [](FunctionState& in) { yield_at_waits(in.code); }},

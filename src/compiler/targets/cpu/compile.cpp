@@ -32,6 +32,7 @@
 #include "compiler/targets/cpu/unroll_rows.hpp"
 #include "compiler/targets/cpu/wide_masks.hpp"
 #include "compiler/targets/cpu/x86_extremes.hpp"
+#include "compiler/targets/cpu/x86_mask_shuffles.hpp"
 #include "compiler/targets/cpu/x86_products.hpp"
 #include "compiler/vectorize/calls.hpp"
 #include "compiler/vectorize/canonical_form.hpp"
@@ -250,6 +251,7 @@ void finish_function(Function& function, Compilation& in) {
   optimize_entry(function, in.is_thorough(), in.passes);
   if (in.machine.unit().mask_registers) {
     spell_out_lone_stores(function, in.machine.unit().bits);
+    clear_after_mask_shuffles(function);
   } else {
     widen_masks(function);
   }
