@@ -107,7 +107,7 @@ class PlainConversion(Expression):
 
 @dataclass(frozen=True)
 class BitsOfSum(Expression):
-    """The low bits of a float. It is a sum that is neither a NaN nor a zero, whose bits are open."""
+    """The low bits of a float: a sum that is no NaN and no zero, since their bits are open."""
 
     operand: Expression
 
