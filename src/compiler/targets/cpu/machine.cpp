@@ -61,8 +61,9 @@ struct ErrorCollector : DiagnosticHandler {
 /// The passes that the back end asks for, with Weft's own among them.
 struct BackEndPasses final : legacy::PassManager {
   void add(Pass* pass) override {
-    if (pass->getPassID() == &PeepholeOptimizerLegacyID)
+    if (pass->getPassID() == &PeepholeOptimizerLegacyID) {
       PassManager::add(keep_masked_loads_apart());
+    }
     PassManager::add(pass);
   }
 };
