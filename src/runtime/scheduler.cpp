@@ -149,10 +149,16 @@ void Scheduler::depend(Command& command, Edge& edge, Event& event) {
 
 /// A command whose dependency has failed still takes its turn, and only then fails. So failure
 /// needs no recursion, and leaves the queue's order intact.
-void Scheduler::satisfy(Command& command, bool failed) {
-  if (failed) {
+void Scheduler::satisfy(const Edge& edge, bool failed) {
+  Command& command = *edge.dependent;
+  // A barrier only orders the commands that follow it. It is not in their wait lists.
+  if (failed && &edge != &command.barrier_edge_) {
     command.error_ = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   }
+  satisfy(command);
+}
+
+void Scheduler::satisfy(Command& command) {
   if (--command.unmet_ == 0) {
     Agenda& agenda = command.queue().agenda();
     agenda.ready.push_back(command);
@@ -194,7 +200,7 @@ void Scheduler::leave_unissued(Agenda& agenda, Command& command) {
   }
   Command* const front = agenda.unissued.front();
   if (was_front && front != nullptr && front->ordering_.follows_earlier) {
-    satisfy(*front, false);
+    satisfy(*front);
   }
 }
 
@@ -220,7 +226,7 @@ void Scheduler::end(Event& event, cl_int status) {
     oldest = edge;
   }
   for (const Edge* edge = oldest; edge != nullptr; edge = edge->next) {
-    satisfy(*edge->dependent, status < 0);
+    satisfy(*edge, status < 0);
   }
 
   if (event.is_awaited_) {

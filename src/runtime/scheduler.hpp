@@ -61,7 +61,8 @@ class Scheduler {
   // The graph: scheduler.cpp.
   void link(Command& command, std::span<Event* const> waits);
   void depend(Command& command, Edge& edge, Event& event);
-  void satisfy(Command& command, bool failed);
+  void satisfy(const Edge& edge, bool failed);
+  void satisfy(Command& command);
   void slow_down(Lock& lock, Agenda& agenda);
   void issue_next(Lock& lock, Agenda& agenda) { issue(lock, agenda, take_next(lock, agenda)); }
   void issue(Lock& lock, Agenda& agenda, Command& first);

@@ -27,7 +27,7 @@ void Scheduler::put_in_flight(Agenda& agenda, Command& command) {
   while (Edge* const edge = *link) {
     if (&edge->dependent->queue() == &agenda.queue || follow_on_device(*edge->dependent, command)) {
       *link = edge->next;
-      satisfy(*edge->dependent, command.error_ != CL_SUCCESS);
+      satisfy(*edge, command.error_ != CL_SUCCESS);
     } else {
       link = &edge->next;
     }

@@ -144,6 +144,21 @@ def test_failure_follows_wait_lists_and_spares_the_queue(device):
     assert np.array_equal(device.get(buffer, u32), stepped(values, 3))
 
 
+@pytest.mark.parametrize("properties", [0, OUT_OF_ORDER])
+def test_a_failed_barrier_fails_only_what_names_it(device, properties):
+    queue = cl.CommandQueue(device.context, properties=properties)
+    kernel, values, gate = device.kernel(STEP), noise(9, 64), cl.UserEvent(device.context)
+    buffer = device.put(values)
+    barrier = cl.enqueue_barrier(queue, [gate])
+    held = device.launch(kernel, 64, None, buffer, u32(1), queue=queue)
+    naming = device.launch(kernel, 64, None, buffer, u32(2), queue=queue, after=[barrier])
+    gate.set_status(-1)
+    assert api("clWaitForEvents", 1, words(naming)) == FAILED
+    held.wait()
+    device.launch(kernel, 64, None, buffer, u32(3), queue=queue).wait()
+    assert np.array_equal(device.get(buffer, u32), stepped(values, 1, 3))
+
+
 @pytest.mark.parametrize("call", ["finish", "read"])
 def test_a_command_that_did_not_run_is_reported_once_by_its_queue(device, call):
     queue, gate = cl.CommandQueue(device.context), cl.UserEvent(device.context)
