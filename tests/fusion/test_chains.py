@@ -248,3 +248,22 @@ def steps_until_fused():
 
 def test_a_chain_that_recurs_is_fused_by_default():
     assert observe(steps_until_fused, WEFT_FUSION=None)[1] != []
+
+
+def reversals(then_in_step):
+    """The second kernel reads the first one's result backwards, over ever new ranges."""
+    a = Arrays(count=1 << 20)
+    first, second = (a.device.put(np.zeros_like(a.x)) for _ in range(2))
+    for x, y, shrinkage in [(first, a.dx, 64)] * 60 + [(a.dx, first, 0)] * then_in_step:
+        a.count -= shrinkage
+        a.apply("x[i] * y[i]", a.dx, a.dy, out=first)
+        a.apply("x[n - 1 - i] - y[i]", x, y, out=second)
+        a.queue.finish()
+    x, product = a.x[: a.count], (a.x * a.y)[: a.count]
+    expected = x[::-1] - product if then_in_step else product[::-1] - x
+    assert_array_equal(a.get(second)[: a.count], expected)
+
+
+def test_kernels_that_often_could_not_be_fused_are_fused_once_they_can():
+    assert observe(reversals, 0, WEFT_FUSION=None)[1] == []
+    assert observe(reversals, 2000, WEFT_FUSION=None)[1] != []

@@ -121,12 +121,16 @@ void Fuser::find_period(std::span<const Member> members) {
 }
 
 /// The steps of a solver are all new windows, and planning them would cost what a graph saves.
+/// One that comes twice in a row is no such step.
 bool Fuser::is_worth_planning(std::uint64_t kernels) {
   if (barren_windows_.size() > most_plans) {
     barren_windows_.clear();
   }
-  const std::uint64_t barren = barren_windows_[kernels]++;
-  return barren < barren_before_rest || barren % planning_period == 0 || mode() != Mode::on;
+  BarrenWindows& barren = barren_windows_[kernels];
+  const bool recurs = barren.last_key == window_.key();
+  barren.last_key = window_.key();
+  const std::uint64_t count = barren.count++;
+  return recurs || count < barren_before_rest || count % planning_period == 0 || mode() != Mode::on;
 }
 
 const Plan* Fuser::plan_for_window(std::uint64_t kernels, Ledger& ledger) {

@@ -33,6 +33,12 @@ class Fuser {
   std::size_t best_length() const { return best_length_; }
 
  private:
+  /// The unplanned windows of some kernels that have come since a plan last merged any of them.
+  struct BarrenWindows {
+    std::uint64_t count = 0;
+    std::vector<std::uint64_t> last_key;
+  };
+
   std::vector<Merge> fuse(std::span<const Member> members, Ledger& ledger);
   void find_period(std::span<const Member> members);
   const Plan* plan_for_window(std::uint64_t kernels, Ledger& ledger);
@@ -44,8 +50,7 @@ class Fuser {
   Window window_;
   Replays replays_;
   std::map<std::vector<std::uint64_t>, Plan> plans_;
-  /// By hash_kernels: the new windows that have come since a plan last merged any of its launches.
-  std::map<std::uint64_t, std::uint64_t> barren_windows_;
+  std::map<std::uint64_t, BarrenWindows> barren_windows_;        ///< By hash_kernels.
   std::map<std::string, std::shared_ptr<FusedKernel>> kernels_;  ///< By recipe and parts.
   std::size_t best_length_ = longest_window;
 };
