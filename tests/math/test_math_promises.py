@@ -81,3 +81,33 @@ def test_relaxed_function_gives_five_digits(device, name):
     arrays = everyday_arguments(name)
     (results,) = apply(device, call_of(name, arrays), arrays, options="-cl-fast-relaxed-math")
     assert_five_digits(results, FUNCTIONS[name].reference, arrays)
+
+
+@pytest.mark.parametrize("expression", ["x / sqrt(x + 1)", "sin(x) * cos(x)"])
+def test_a_function_rounds_alike_whatever_else_its_kernel_calls(device, expression):
+    source = f"""
+    float f(float x) {{ return {expression}; }}
+    kernel void k(global float* x, global float* y) {{
+      size_t i = get_global_id(0);
+      x[i] = f(x[i]);
+      y[i] = OTHER;
+    }}"""
+    (x,) = everyday_arguments("sqrt")
+    alone, beside = (
+        device.call(device.kernel(source, f"-DOTHER={other}"), len(x), None, x, x)[0]
+        for other in ("0", "sqrt(y[i])+sin(y[i])+cos(2*y[i])")
+    )
+    np.testing.assert_array_equal(alone, beside)
+
+
+def test_a_programs_own_functions_are_not_taken_for_builtins(device):
+    source = """
+    __attribute__((overloadable)) float sqrt(float x) { return 2 * x; }
+    __attribute__((overloadable)) float sin(float x) { return 0; }
+    kernel void k(global float* p) {
+      float x = p[get_global_id(0)];
+      p[get_global_id(0)] = 3 / sqrt(x) + sin(x) * cos(x);
+    }"""
+    (x,) = everyday_arguments("sqrt")
+    (result,) = device.call(device.kernel(source), len(x), None, x)
+    np.testing.assert_allclose(result, 1.5 / x, rtol=1e-6)

@@ -18,11 +18,12 @@ constexpr unsigned comparison_depth = 4;
 /// How many later sines or cosines are searched for a partner.
 constexpr unsigned search_window = 8;
 
-/// The type of the argument, if `value` calls the builtin `name`, and no function of the program's.
+/// The type of the argument, if `value` calls the builtin `name`. Only the symbol may decide this:
+/// whether the builtin has its body yet follows the order of inlining, which differs by variant.
 std::optional<ParameterType> argument_of(const Value* value, StringRef name) {
   const auto* call = dyn_cast<CallInst>(value);
   const Function* callee = call ? call->getCalledFunction() : nullptr;
-  if (!callee || !callee->isDeclaration() || !call->getType()->isFPOrFPVectorTy()) return {};
+  if (!callee || !call->getType()->isFPOrFPVectorTy()) return {};
   const std::optional<BuiltinName> builtin = demangle(callee->getName());
   if (!builtin || builtin->name != name || builtin->parameters.size() != 1) return {};
   return builtin->parameters[0];

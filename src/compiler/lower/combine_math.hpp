@@ -12,7 +12,7 @@ namespace weft {
 /// operations there are; the product is nearer the truth than the two are allowed to be.
 ///
 /// Requires: variables promoted, but no inlining or launch facts yet, so that all variants decide
-///           alike.
+///           alike. No function of the program's has a builtin's name.
 /// Keeps:    double division, and everything under -cl-opt-disable. Division and square root, if
 ///           the program asked for them correctly rounded.
 void combine_math(llvm::Function& function, const Target& target);
