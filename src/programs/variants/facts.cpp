@@ -7,6 +7,7 @@
 #include <span>
 
 #include "contract/image.hpp"
+#include "support/quick_hash.hpp"
 
 namespace weft {
 namespace {
@@ -146,22 +147,18 @@ void weaken(LaunchFacts& facts, const KernelSignature& kernel, const LaunchDescr
 
 std::uint64_t fingerprint_of(const KernelSignature& kernel, const LaunchDescription& launch) {
   // A collision does no harm but to mistake which launches are hot.
-  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  std::uint64_t fingerprint = 0;
-  const auto mix = [&](std::uint64_t value) {
-    fingerprint = (fingerprint + value + 1) * golden_ratio;
-  };
+  QuickHash fingerprint;
   for (std::uint32_t axis = 0; axis < dimensions; ++axis) {
-    mix(launch.block.global_size[axis]);
-    mix(launch.block.global_offset[axis] != 0 ? 1 : 0);
-    mix(kernel.usage.groups ? launch.block.local_size[axis] : 0);
+    fingerprint.add(launch.block.global_size[axis]);
+    fingerprint.add(launch.block.global_offset[axis] != 0 ? 1 : 0);
+    fingerprint.add(kernel.usage.groups ? launch.block.local_size[axis] : 0);
   }
   for (const Argument& argument : kernel.arguments) {
     for (const auto [offset, size] : telling_fields(argument, false)) {
-      mix(read(launch, argument.offset + offset, size));
+      fingerprint.add(read(launch, argument.offset + offset, size));
     }
   }
-  return fingerprint;
+  return fingerprint.value();
 }
 
 std::uint64_t work_items_of(const LaunchDescription& launch) {

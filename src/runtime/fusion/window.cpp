@@ -1,9 +1,9 @@
 #include "runtime/fusion/window.hpp"
 
-#include <bit>
 #include <cstring>
 
 #include "programs/variants/facts.hpp"
+#include "support/quick_hash.hpp"
 
 namespace weft::fusion {
 namespace {
@@ -17,12 +17,11 @@ bool is_released(const Memory& memory, std::uint32_t uses) {
 }  // namespace
 
 std::uint64_t hash_kernels(std::span<const Member> run) {
-  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  std::uint64_t hash = 0;
+  QuickHash hash;
   for (const Member& member : run) {
-    hash = (std::rotl(hash, 23) + member.launch->kernel_identity()) * golden_ratio;
+    hash.add(member.launch->kernel_identity());
   }
-  return hash;
+  return hash.value();
 }
 
 void Window::look_at(std::span<const Member> members) {
