@@ -71,9 +71,18 @@ def test_a_group_of_one_warp_needs_no_block_barrier(ptx):
     assert "bar.warp.sync" in code and "bar.sync" not in code
 
 
-def test_a_hash_has_a_plan_that_adds_on_the_multiplier(ptx):
-    first, second = (ptx(CASES["hash"].kernel(), *TUNED, f"--plan={plan}") for plan in (0, 1))
-    assert "mad.lo.u32" not in first and second.count("mad.lo.u32") >= 48
+def test_a_hash_adds_on_the_multiplier_in_all_but_one_plan(ptx):
+    source = CASES["hash"].kernel()
+    plans = [ptx(source, *TUNED, f"--plan={plan}") for plan in range(3)]
+    sums = [code.count("mad.lo.u32") for code in (ptx(source), *plans)]
+    assert sums.pop(2) == 0 and min(sums) >= 48
+
+
+def test_a_constant_is_not_added_on_the_multiplier(ptx):
+    code = ptx(CASES["hash"].kernel().replace("rotate(c, 5u) + 0x9E3779B9", "c ^ (b + 0x9E3779B9)"))
+    addends = re.findall(r"mad\.lo\.u32 .*, (\S+);", code)
+    assert addends and all(addend.startswith("%r") for addend in addends)
+    assert len(re.findall(r"add\.s32.*, -1640531527;", code)) >= 20
 
 
 def test_a_majority_is_one_instruction(ptx):

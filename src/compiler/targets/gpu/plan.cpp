@@ -55,7 +55,8 @@ class PlanList {
   PlanList(const Survey& survey, const Job& job, const Hardware& hardware)
       : survey_(survey), facts_(job.variant.facts), hardware_(hardware) {}
 
-  void add(const Plan& plan) {
+  void add(Plan plan) {
+    plan.adds_on_multiplier = survey_.mixes_bits;
     std::vector<Plan>& list = is_promising(plan) ? plans_ : reserve_;
     if (!llvm::is_contained(list, plan) && is_affordable(plan)) list.push_back(plan);
   }
@@ -106,7 +107,7 @@ class PlanList {
                   early.begin(), early.end());
     if (survey_.mixes_bits) {
       Plan first = plans_.front();
-      first.adds_on_multiplier = true;
+      first.adds_on_multiplier = false;
       plans_.insert(plans_.begin() + 1, first);
     }
     if (survey_.has_tile_copies && hardware_.copies_asynchronously) {
@@ -268,9 +269,7 @@ bool leaves_schedulers_idle(const Survey& survey, const LaunchFacts& facts,
          !survey.needs_own_thread;
 }
 
-}  // namespace
-
-Plan plain_plan(const Survey& survey, const Job& job, const Hardware& hardware) {
+Plan plain_mapping(const Survey& survey, const Job& job, const Hardware& hardware) {
   const LaunchFacts& facts = job.variant.facts;
   const bool wastes_lanes = volume(facts.local_size) < warp_size;
   if (can_ignore_groups(survey, job) && (!job.signature.usage.groups || wastes_lanes)) {
@@ -281,6 +280,14 @@ Plan plain_plan(const Survey& survey, const Job& job, const Hardware& hardware) 
     return {.threads = {hardware.schedulers * warp_size, 1, 1}, .busy_lanes = lanes};
   }
   return {.threads = has_known_groups(facts) ? facts.local_size : Size{}};
+}
+
+}  // namespace
+
+Plan plain_plan(const Survey& survey, const Job& job, const Hardware& hardware) {
+  Plan plan = plain_mapping(survey, job, hardware);
+  plan.adds_on_multiplier = survey.mixes_bits;
+  return plan;
 }
 
 Plans list_plans(const Survey& survey, const Job& job, const Hardware& hardware) {

@@ -109,6 +109,7 @@ Survey survey_kernel(Function& kernel) {
   survey.waits = !find_waits(LoopInfo(DominatorTree(kernel))).empty();
   survey.needs_own_thread = survey.waits || counts_on_lock_step(kernel) ||
                             any_of(instructions(kernel), may_see_its_thread);
+  survey.mixes_bits = often_mixes_bits(kernel);
   return survey;
 }
 
@@ -119,7 +120,6 @@ Survey survey_for_tuning(Function& kernel) {
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   survey.has_loops = !loops.empty();
-  survey.mixes_bits = often_mixes_bits(kernel);
   if (survey.needs_own_thread) return survey;
   survey.has_tile_copies = any_of(instructions(kernel), is_tile_copy);
   survey.has_tile_loads = any_of(loops.getLoopsInPreorder(), [&](const Loop* loop) {

@@ -19,6 +19,7 @@ struct Survey {
   /// Waits, or may count on a warp's lock step, or look at its thread through inline assembly.
   /// Only a thread for each work-item and a block for each group are sure to suit it.
   bool needs_own_thread = false;
+  bool mixes_bits = false;  ///< In a third of its code, as bit_mixing.hpp defines that.
   bool has_local_arguments = false;
   std::uint64_t static_local_bytes = 0;
 
@@ -28,7 +29,6 @@ struct Survey {
   bool has_loops = false;
   bool has_tile_loads = false;   ///< As load_ahead.hpp defines them.
   bool has_tile_copies = false;  ///< As local_memory.hpp defines them.
-  bool mixes_bits = false;       ///< In a third of its code, as bit_mixing.hpp defines that.
   bool has_private_arrays = false;
   std::uint32_t narrowest_access_bytes = 16;  ///< To global memory.
   /// In x and in y: whether neighbours load the same value over and over.

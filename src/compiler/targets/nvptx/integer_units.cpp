@@ -94,6 +94,13 @@ bool has_rotated_term(const Instruction& sum) {
   });
 }
 
+/// A multiply-add has room for one operand that is not in a thread's registers. If any needs that
+/// for a constant, the assembler keeps the factor in a register for all, and reading it there costs
+/// more than the multiplier saves. From hashcat's SHA-256, which then takes a quarter longer.
+bool has_constant_term(const Instruction& sum) {
+  return any_of(sum.operand_values(), IsaPred<Constant>);
+}
+
 }  // namespace
 
 void merge_logic(Function& function) {
@@ -116,7 +123,7 @@ void add_on_multiplier(Function& kernel) {
   Value* one = gpu::load_from_launch(builder, offsetof(GpuLaunch, one), builder.getInt32Ty());
   for (BasicBlock& block : make_filter_range(kernel, gpu::mixes_bits)) {
     for (Instruction& sum : make_early_inc_range(block)) {
-      if (!gpu::is_sum_of_words(sum) || has_rotated_term(sum)) continue;
+      if (!gpu::is_sum_of_words(sum) || has_rotated_term(sum) || has_constant_term(sum)) continue;
       builder.SetInsertPoint(&sum);
       Value* result = for_each_component(builder, sum.getType(), [&](auto component_of) {
         return call_ptx(builder, "mad.lo.u32 $0, $1, $2, $3;",

@@ -13,7 +13,7 @@ namespace weft::nvptx {
 void merge_logic(llvm::Function& function);
 
 /// Where the kernel mixes_bits, computes `a + b` as `a * 1 + b`, on the multiplier that stands
-/// idle.
+/// idle. Sums with a constant are left to the assembler.
 ///
 /// Requires: no more optimisation.
 void add_on_multiplier(llvm::Function& kernel);
