@@ -34,6 +34,8 @@ class Queue {
     }
   }
 
+  void waive_charge() { is_charged_ = false; }
+
   bool is_busy() const { return is_busy_; }
   bool is_within_share() const {
     return repaid_at_ < nanoseconds_now() + burst_nanoseconds * (share_divisor - 1);
@@ -61,12 +63,14 @@ class Queue {
   void run_all() {
     while (const std::function<void()> task = take()) {
       const std::uint64_t start = nanoseconds_now();
+      is_charged_ = true;
       try {
         task();
       } catch (const std::exception& error) {
         log(LogLevel::error, "in the background: %s", error.what());
       }
-      repaid_at_ = std::max(repaid_at_.load(), start) + (nanoseconds_now() - start) * share_divisor;
+      const std::uint64_t charge = is_charged_ ? nanoseconds_now() - start : 0;
+      repaid_at_ = std::max(repaid_at_.load(), start) + charge * share_divisor;
     }
   }
 
@@ -74,6 +78,7 @@ class Queue {
   std::deque<std::function<void()>> tasks_;
   std::atomic<std::size_t> waiting_ = 0;
   std::atomic<bool> is_busy_ = false;
+  bool is_charged_ = true;  ///< Of the running task, and only for its thread.
   /// When the tasks so far will have been no more than their share.
   std::atomic<std::uint64_t> repaid_at_ = 0;
 };
@@ -85,6 +90,8 @@ void submit(std::function<void()> task) { per_process<Queue>().submit(std::move(
 void submit_first(std::function<void()> task) {
   per_process<Queue>().submit(std::move(task), true);
 }
+
+void waive_charge() { per_process<Queue>().waive_charge(); }
 bool is_busy() { return per_process<Queue>().is_busy(); }
 bool is_within_share() { return per_process<Queue>().is_within_share(); }
 bool has_budget() { return per_process<Queue>().has_budget(); }

@@ -11,6 +11,9 @@ void submit(std::function<void()> task);
 /// Ahead of the tasks that are waiting. For fusion, which may make their tuning needless.
 void submit_first(std::function<void()> task);
 
+/// For the running task, if a launch needs its work now: its time is not counted against the share.
+void waive_charge();
+
 /// Whether a task is running, and may be taking a core from a kernel.
 bool is_busy();
 

@@ -73,9 +73,14 @@ void KernelVariants::anticipate() {
   }
   background::submit([weak = weak_from_this(), guess] {
     const std::shared_ptr<KernelVariants> self = weak.lock();
-    if (self && !self->is_launched_ && background::is_within_share() &&
-        self->supply_.compile_ahead(*guess) && !self->is_launched_ && is_driver_ready) {
+    if (!self || self->is_launched_ || !background::is_within_share()) {
+      return;
+    }
+    if (self->supply_.compile_ahead(*guess) && !self->is_launched_ && is_driver_ready) {
       self->supply_.get(*guess);  // Loading it fills the driver's cache.
+    }
+    if (self->is_launched_) {
+      background::waive_charge();
     }
   });
 }
