@@ -37,11 +37,10 @@ class Queue {
   void waive_charge() { is_charged_ = false; }
 
   bool is_busy() const { return is_busy_; }
-  bool is_within_share() const {
-    return repaid_at_ < nanoseconds_now() + burst_nanoseconds * (share_divisor - 1);
+  bool has_budget() const {
+    return waiting_ < most_waiting &&
+           repaid_at_ < nanoseconds_now() + burst_nanoseconds * (share_divisor - 1);
   }
-
-  bool has_budget() const { return waiting_ < most_waiting && is_within_share(); }
 
   std::mutex& mutex() { return mutex_; }
   void abandon() {}
@@ -93,7 +92,6 @@ void submit_first(std::function<void()> task) {
 
 void waive_charge() { per_process<Queue>().waive_charge(); }
 bool is_busy() { return per_process<Queue>().is_busy(); }
-bool is_within_share() { return per_process<Queue>().is_within_share(); }
 bool has_budget() { return per_process<Queue>().has_budget(); }
 
 }  // namespace weft::background

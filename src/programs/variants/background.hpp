@@ -11,16 +11,13 @@ void submit(std::function<void()> task);
 /// Ahead of the tasks that are waiting. For fusion, which may make their tuning needless.
 void submit_first(std::function<void()> task);
 
-/// For the running task, if a launch needs its work now: its time is not counted against the share.
+/// From within a task: its time is not counted against the share.
 void waive_charge();
 
 /// Whether a task is running, and may be taking a core from a kernel.
 bool is_busy();
 
-/// False while tasks have had more than their share of the time.
-bool is_within_share();
-
-/// False then too, and while several tasks are waiting.
+/// False while tasks have had more than their share of the time, or several tasks are waiting.
 bool has_budget();
 
 }  // namespace weft::background

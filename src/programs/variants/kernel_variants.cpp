@@ -72,15 +72,12 @@ void KernelVariants::anticipate() {
     return;
   }
   background::submit([weak = weak_from_this(), guess] {
+    // Other runtimes compile every kernel while the program waits, so this needs no rationing.
+    background::waive_charge();
     const std::shared_ptr<KernelVariants> self = weak.lock();
-    if (!self || self->is_launched_ || !background::is_within_share()) {
-      return;
-    }
-    if (self->supply_.compile_ahead(*guess) && !self->is_launched_ && is_driver_ready) {
+    if (self && !self->is_launched_ && self->supply_.compile_ahead(*guess) && !self->is_launched_ &&
+        is_driver_ready) {
       self->supply_.get(*guess);  // Loading it fills the driver's cache.
-    }
-    if (self->is_launched_) {
-      background::waive_charge();
     }
   });
 }
