@@ -188,7 +188,7 @@ def test_a_variant_with_no_facts_serves_every_launch(tmp_path):
 def test_a_plan_can_be_forced(tmp_path):
     settings = {"WEFT_TIER": "tuned", "WEFT_PLAN": 1}
     _, log = logged(run_once, 7, folder=tmp_path, settings=settings)
-    assert compiled_variants(log)[-1] == "tuned plan 1"
+    assert compiled_variants(log) == ["tuned plan 1"]
 
 
 def test_weft_dump_keeps_the_ir_of_each_stage(tmp_path):

@@ -30,6 +30,11 @@ std::optional<Tier> forced_tier(const Module& module) {
   return name == "tuned" ? std::optional(Tier::tuned) : std::nullopt;
 }
 
+/// The compiler wraps it round.
+std::uint32_t forced_plan(Tier tier) {
+  return tier == Tier::tuned ? number_setting(Setting::plan).value_or(0) : 0;
+}
+
 /// WEFT_FACTS lets tests reach the general variants that real programs get only in time.
 LaunchFacts allowed_facts(const KernelSignature& kernel, const LaunchDescription& launch,
                           bool is_tuned) {
@@ -79,7 +84,7 @@ LoadedVariant FirstVariants::make_for(const LaunchDescription& launch) {
     const bool checked = !setting(Setting::check).empty() &&
                          supply_.program().target.kind == DeviceKind::cpu &&
                          supply_.signature().name != variable_initializer_name;
-    return get_forced({.tier = *forced_tier_, .facts = facts, .checked = checked});
+    return supply_.get({*forced_tier_, forced_plan(*forced_tier_), facts, checked});
   }
   try {
     return supply_.get({.tier = Tier::quick, .facts = facts});
@@ -105,16 +110,6 @@ LaunchFacts FirstVariants::facts_for(const LaunchDescription& launch) {
     facts.local_size = own.local_size;
   }
   return facts;
-}
-
-LoadedVariant FirstVariants::get_forced(const Variant& variant) const {
-  LoadedVariant first = supply_.get(variant);
-  const auto plan =
-      static_cast<std::uint32_t>(number_setting(Setting::plan).value_or(0) % first.plan_count);
-  if (variant.tier != Tier::tuned || plan == 0) {
-    return first;
-  }
-  return supply_.get({Tier::tuned, plan, variant.facts});
 }
 
 }  // namespace weft

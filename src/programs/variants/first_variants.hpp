@@ -25,7 +25,6 @@ class FirstVariants {
 
  private:
   LaunchFacts facts_for(const LaunchDescription& launch);
-  LoadedVariant get_forced(const Variant& variant) const;
 
   const CodeSupply& supply_;
   std::optional<Tier> forced_tier_;
