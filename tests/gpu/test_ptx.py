@@ -85,6 +85,13 @@ def test_a_constant_is_not_added_on_the_multiplier(ptx):
     assert len(re.findall(r"add\.s32.*, -1640531527;", code)) >= 20
 
 
+@pytest.mark.parametrize("operation", ["-x[1]", "x[2] - x[1]", "abs(x[1])"])
+def test_the_sign_of_a_short_is_not_left_to_the_assembler(ptx, operation):
+    code = ptx(f"kernel void k(global short* x) {{ short y = {operation}; x[0] = y >> 3; }}")
+    assert re.search(r"lo\.s16.*, -1|abs\.s32", code)
+    assert not re.search(r"(neg|sub|abs)\.s16", code)
+
+
 def test_a_majority_is_one_instruction(ptx):
     source = "kernel void k(global ulong* x) { x[0] = x[1] & x[2] | x[3] & (x[1] ^ x[2]); }"
     assert re.findall(r"lop3.*, (\d+);", ptx(source)) == [str(0b11101000)] * 2

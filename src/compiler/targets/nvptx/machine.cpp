@@ -1,5 +1,6 @@
 #include "compiler/targets/nvptx/machine.hpp"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -13,6 +14,7 @@
 
 #include "compiler/ir/llvm_options.hpp"
 #include "compiler/targets/nvptx/narrow_stores.hpp"
+#include "compiler/targets/nvptx/short_signs.hpp"
 #include "contract/gpu_generations.hpp"
 
 namespace weft::nvptx {
@@ -42,6 +44,14 @@ struct WithoutStrengthReduction final : OptPassGate {
   bool isEnabled() const override { return true; }
   bool shouldRunPass(StringRef name, StringRef /*unit*/) const override { return name != "slsr"; }
 };
+
+std::string avoid_assembler_faults(StringRef ptx) {
+  std::string text;
+  for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
+    text += wrap_short_sign(copy_before_narrow_store(line)) + '\n';
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -113,7 +123,7 @@ Expected<std::string> emit_ptx(Module& module, TargetMachine& machine) {
   context.setOptPassGate(previous_gate);
   context.setDiagnosticHandler(std::move(previous));
   if (!error.empty()) return createStringError(error);
-  return copy_before_narrow_stores(text);
+  return avoid_assembler_faults(text);
 }
 
 }  // namespace weft::nvptx

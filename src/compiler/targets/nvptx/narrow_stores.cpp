@@ -35,16 +35,11 @@ std::string through_copies(StringRef store, unsigned stored_bits, StringRef sour
 
 }  // namespace
 
-std::string copy_before_narrow_stores(StringRef ptx) {
-  const Regex store("^\t(st\\.[^ ]*[bus](8|16|32) \t\\[[^]]*\\], )([^;]*);$");
-  std::string text;
-  for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
-    SmallVector<StringRef, 4> parts;
-    const bool is_store = line.starts_with("\tst.") && store.match(line, &parts);
-    text += is_store ? through_copies(parts[1], std::stoi(parts[2].str()), parts[3]) : line.str();
-    text += '\n';
-  }
-  return text;
+std::string copy_before_narrow_store(StringRef line) {
+  static const Regex store("^\t(st\\.[^ ]*[bus](8|16|32) \t\\[[^]]*\\], )([^;]*);$");
+  SmallVector<StringRef, 4> parts;
+  const bool is_store = line.starts_with("\tst.") && store.match(line, &parts);
+  return is_store ? through_copies(parts[1], std::stoi(parts[2].str()), parts[3]) : line.str();
 }
 
 }  // namespace weft::nvptx

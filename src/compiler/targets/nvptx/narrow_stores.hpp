@@ -10,7 +10,7 @@ namespace weft::nvptx {
 /// PTX says that a store chops a register that is too wide. But where a floating-point instruction
 /// has set it, driver 580 stores its value as an integer. A copy of the register is chopped.
 ///
-/// Ensures: each store that is narrower than its registers reads them through a `mov`.
-std::string copy_before_narrow_stores(llvm::StringRef ptx);
+/// Ensures: a line of PTX that stores less than its registers hold reads them through a `mov`.
+std::string copy_before_narrow_store(llvm::StringRef line);
 
 }  // namespace weft::nvptx
