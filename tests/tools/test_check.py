@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from pyopencl import device_type
 
 import harness
 
@@ -302,6 +303,12 @@ def test_objects_left_at_exit_are_counted_unless_that_is_allowed():
 def test_a_program_that_asks_for_a_gpu_is_checked_too():
     done = check_script("assert cl.get_platforms()[0].get_devices(cl.device_type.GPU)")
     assert findings_of(done) == []
+
+
+def test_a_program_that_goes_by_the_type_of_a_device_can_be_checked():
+    script = "import pyopencl as cl; print(cl.get_platforms()[0].get_devices()[0].type)"
+    done = check(sys.executable, "-c", script, settings={"WEFT_CPU_TYPE": "gpu"})
+    assert findings_of(done) == [] and int(done.stdout.split()[0]) & device_type.GPU
 
 
 def test_findings_survive_a_crash_and_the_status_is_the_programs():
