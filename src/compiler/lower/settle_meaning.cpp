@@ -10,6 +10,7 @@
 #include "compiler/lower/drop_promises.hpp"
 #include "compiler/lower/fix_contraction.hpp"
 #include "compiler/lower/guard_division.hpp"
+#include "compiler/lower/half_overflow.hpp"
 #include "compiler/lower/target_queries.hpp"
 #include "compiler/lower/volatile_variables.hpp"
 #include "compiler/lower/zero_undefined.hpp"
@@ -25,6 +26,7 @@ constexpr FunctionStage stages[] = {
     {"drop-promises", [](FunctionState& in) { drop_promises(in.code); }},
     {"target-queries", [](FunctionState& in) { replace_target_queries(in.code, in.job); }},
     {"define-operations", [](FunctionState& in) { define_operations(in.code); }},
+    {"hide-halves", [](FunctionState& in) { hide_conversions_to_half(in.code); }},
     {"component-stores", [](FunctionState& in) { narrow_component_stores(in.code); }},
     {"component-loads",
      [](FunctionState& in) {

@@ -15,6 +15,7 @@
 #include "compiler/ir/subroutines.hpp"
 #include "compiler/lower/across_calls.hpp"
 #include "compiler/lower/flat_signatures.hpp"
+#include "compiler/lower/half_overflow.hpp"
 #include "compiler/lower/retry_loops.hpp"
 #include "compiler/regions/extra_barriers.hpp"
 #include "compiler/regions/fold_rows.hpp"
@@ -247,15 +248,22 @@ Error widen_regions(Compilation& in) {
 void finish_function(Function& function, Compilation& in) {
   lower_atomics(function);
   lower_gang_calls(function);
-  if (!in.optimizes() && in.kernel.mapping.width == 1) return;
-  optimize_entry(function, in.is_thorough(), in.passes);
+  const bool is_plain = !in.optimizes() && in.kernel.mapping.width == 1;
+  if (!is_plain) optimize_entry(function, in.is_thorough(), in.passes);
+  reveal_conversions_to_half(function);
+  // With AVX-512, LLVM 22's own `fmax` of a NaN and a converted integer gives the NaN.
+  const bool is_x86 = in.module.getTargetTriple().isX86();
+  if (is_plain) {
+    if (is_x86) spell_out_extremes(function, in.job.target);
+    return;
+  }
   if (in.machine.unit().mask_registers) {
     spell_out_lone_stores(function, in.machine.unit().bits);
     clear_after_mask_shuffles(function);
   } else {
     widen_masks(function);
   }
-  if (!in.module.getTargetTriple().isX86()) return;
+  if (!is_x86) return;
   spell_out_saturation(function);
   spell_out_extremes(function, in.job.target);
   multiply_in_place(function);

@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfo.h>
 
 #include "compiler/ir/saturation.hpp"
+#include "compiler/lower/half_overflow.hpp"
 #include "compiler/targets/gpu/local_memory.hpp"
 #include "compiler/targets/gpu/read_only_loads.hpp"
 #include "compiler/targets/gpu/remarks.hpp"
@@ -37,6 +38,7 @@ constexpr FunctionStage meaning[] = {
 };
 
 constexpr FunctionStage instructions[] = {
+    {"reveal-halves", [](FunctionState& in) { reveal_conversions_to_half(in.code); }},
     {"narrow-exchanges", [](FunctionState& in) { combine_narrow_exchanges(in.code); }},
     {"denormal-scaling", [](FunctionState& in) { skip_denormal_scaling(in.code); }},
     {"pin-approximations", [](FunctionState& in) { pin_approximations(in.code); }},
