@@ -10,7 +10,6 @@
 #include "compiler/fuse/step.hpp"
 #include "compiler/ir/dump.hpp"
 #include "compiler/ir/pass_runner.hpp"
-#include "compiler/lower/guard_half_overflow.hpp"
 #include "compiler/lower/isolate_kernel.hpp"
 
 namespace weft::fuse {
@@ -97,7 +96,6 @@ Expected<weft::Module> fuse_steps(const FusionRequest& request) {
   ReturnInst::Create(context,
                      &joiner.append(std::span(recipe.steps).subspan(recipe.recomputed_steps)));
   PassRunner().run(kernel, "sroa<preserve-cfg>,dce");
-  guard_half_overflow(kernel);  // One step's integer may now be the next one's half.
   remove_unused_globals(kernel);
   module.addModuleFlag(llvm::Module::Max, "weft.fused", 1);
   if (recipe.is_tiled) module.addModuleFlag(llvm::Module::Max, "weft.tiled", 1);

@@ -12,7 +12,6 @@
 #include "compiler/lower/describe_accesses.hpp"
 #include "compiler/lower/drop_promises.hpp"
 #include "compiler/lower/exclusive_pointers.hpp"
-#include "compiler/lower/guard_half_overflow.hpp"
 #include "compiler/lower/inline_calls.hpp"
 #include "compiler/lower/isolate_kernel.hpp"
 #include "compiler/lower/known_arguments.hpp"
@@ -133,7 +132,6 @@ void trace_pointers(Lowering& in) {
   for (Function* function : in.functions()) {
     if (!in.is_debugged) promote_variables(*function, in.passes);
     freeze_table_reads(*function);
-    guard_half_overflow(*function);
     infer_address_spaces(*function, in.passes);
   }
   detach_distant_pointers(in.functions());
