@@ -102,6 +102,7 @@ class ValueMaker:
             fused=type.element == "float", wrapped=2 * (self.overflows and type.width == 1),
             unrepresentable=2 * (self.leaves_ranges and integer), by_zero=0.2 * integer,
             zeros=0.15 * (type.width == 1), float_bits=0.3 * (integer and type.width == 1),
+            root=0.7 * (type.element == "double"),
         ):  # fmt: skip
             case "arithmetic":
                 is_promoted = type.width == 1 and type.bits < 32
@@ -124,6 +125,9 @@ class ValueMaker:
                 return combine(">>", operand(), fixed if self.dice.chance(0.7) else operand())
             case "division":
                 return self._division(operand(), operand())
+            case "root":
+                # Only a double's root must be correctly rounded.
+                return apply("sqrt", apply("fabs", operand()))
             case "builtin":
                 name, count = self.dice.pick(
                     (INTEGER_BUILTINS if integer else FLOAT_BUILTINS).items()

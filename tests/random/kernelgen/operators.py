@@ -121,6 +121,7 @@ OPERATORS = {
     "fmax": Operator("fmax({}, {})", lambda a, b: -least(-a, -b)),
     "fabs": Operator("fabs({})", np.abs),
     "copysign": Operator("copysign({}, {})", np.copysign),
+    "sqrt": Operator("sqrt({})", np.sqrt),
     "floor": Operator("floor({})", np.floor),
     "rint": Operator("rint({})", np.rint),
     "fma": Operator("fma({}, {}, {})", fused_multiply_add),
