@@ -25,9 +25,8 @@ using PrepareFunction = llvm::function_ref<llvm::Error(llvm::Function&)>;
 ///
 /// Requires: no recursion. Each of `candidates` comes after all that it calls.
 /// Ensures:  those of `candidates` that need not be inlined are subroutines. The only other
-/// functions
-///           with a body are the kernel, and noinline builtins that map scalars to a scalar, which
-///           are pure and internal.
+///           functions with a body are the kernel, and noinline builtins that map scalars to a
+///           scalar, which are pure and internal.
 llvm::Error inline_calls(llvm::Function& kernel, llvm::ArrayRef<llvm::Function*> candidates,
                          const LaunchFacts& facts, PrepareFunction prepare);
 

@@ -245,28 +245,28 @@ Error widen_regions(Compilation& in) {
   return Error::success();
 }
 
-void finish_function(Function& function, Compilation& in) {
-  lower_atomics(function);
-  lower_gang_calls(function);
-  const bool is_plain = !in.optimizes() && in.kernel.mapping.width == 1;
-  if (!is_plain) optimize_entry(function, in.is_thorough(), in.passes);
-  reveal_conversions_to_half(function);
-  // With AVX-512, LLVM 22's own `fmax` of a NaN and a converted integer gives the NaN.
-  const bool is_x86 = in.module.getTargetTriple().isX86();
-  if (is_plain) {
-    if (is_x86) spell_out_extremes(function, in.job.target);
-    return;
-  }
+void fit_to_instructions(Function& function, const Compilation& in) {
   if (in.machine.unit().mask_registers) {
     spell_out_lone_stores(function, in.machine.unit().bits);
     clear_after_mask_shuffles(function);
   } else {
     widen_masks(function);
   }
-  if (!is_x86) return;
+  if (!in.module.getTargetTriple().isX86()) return;
   spell_out_saturation(function);
-  spell_out_extremes(function, in.job.target);
   multiply_in_place(function);
+}
+
+void finish_function(Function& function, Compilation& in) {
+  lower_atomics(function);
+  lower_gang_calls(function);
+  const bool is_plain = !in.optimizes() && in.kernel.mapping.width == 1;
+  if (!is_plain) optimize_entry(function, in.is_thorough(), in.passes);
+  reveal_conversions_to_half(function);
+  if (!is_plain) fit_to_instructions(function, in);
+  // Plain code needs this too: with AVX-512, LLVM 22's own `fmax` of a NaN and a converted integer
+  // gives the NaN.
+  if (in.module.getTargetTriple().isX86()) spell_out_extremes(function, in.job.target);
 }
 
 void finish(Compilation& in) {

@@ -10,8 +10,7 @@ namespace weft::cpu {
 ///
 /// Requires: all optimisation has run.
 /// Ensures:  each vector's `mul_hi` of uints multiplies even and odd lanes where they lie, and the
-/// low
-///           half of the same product comes from there too.
+///           low half of the same product comes from there too.
 void multiply_in_place(llvm::Function& function);
 
 }  // namespace weft::cpu
