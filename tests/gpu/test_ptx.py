@@ -92,6 +92,12 @@ def test_the_sign_of_a_short_is_not_left_to_the_assembler(ptx, operation):
     assert not re.search(r"(neg|sub|abs)\.s16", code)
 
 
+def test_a_long_is_shifted_by_31_as_two_words(ptx):
+    code = ptx("kernel void k(global long* x) { x[0] = x[1] << 31; x[2] = x[3] << 30; }")
+    assert re.findall(r"shl\.b64.*, (3\d);", code) == ["30"]
+    assert re.search(r"shf\.l\.wrap\.b32.*, 31;", code)
+
+
 def test_a_majority_is_one_instruction(ptx):
     source = "kernel void k(global ulong* x) { x[0] = x[1] & x[2] | x[3] & (x[1] ^ x[2]); }"
     assert re.findall(r"lop3.*, (\d+);", ptx(source)) == [str(0b11101000)] * 2

@@ -13,6 +13,7 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include "compiler/ir/llvm_options.hpp"
+#include "compiler/targets/nvptx/long_shifts.hpp"
 #include "compiler/targets/nvptx/narrow_stores.hpp"
 #include "compiler/targets/nvptx/short_signs.hpp"
 #include "contract/gpu_generations.hpp"
@@ -48,7 +49,7 @@ struct WithoutStrengthReduction final : OptPassGate {
 std::string avoid_assembler_faults(StringRef ptx) {
   std::string text;
   for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
-    text += wrap_short_sign(copy_before_narrow_store(line)) + '\n';
+    text += shift_long_by_words(wrap_short_sign(copy_before_narrow_store(line))) + '\n';
   }
   return text;
 }
