@@ -51,6 +51,14 @@ def test_neighbours_share_one_wide_read_only_load(ptx):
     assert re.findall(r"(?:ld|st)\.global\S*", code) == ["ld.global.nc.v4.b32", "st.global.v4.b32"]
 
 
+def test_one_index_into_elements_of_two_sizes_gives_two_loads(ptx):
+    source = """kernel void k(global const uchar* p, global uint4* out) {
+                  uint i = get_global_id(0);
+                  out[i] = convert_uint4(((global const uchar4*)p)[i]) + p[i];
+                }"""
+    assert re.findall(r"ld\.global\S*", ptx(source)) == ["ld.global.b32", "ld.global.b8"]
+
+
 def test_buffers_that_may_overlap_are_not_read_only(ptx):
     assert ".nc" not in ptx(SCALE)
 

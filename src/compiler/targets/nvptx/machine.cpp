@@ -5,7 +5,6 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -14,6 +13,7 @@
 
 #include "compiler/ir/llvm_options.hpp"
 #include "compiler/targets/nvptx/long_shifts.hpp"
+#include "compiler/targets/nvptx/narrow_indexes.hpp"
 #include "compiler/targets/nvptx/narrow_stores.hpp"
 #include "compiler/targets/nvptx/short_signs.hpp"
 #include "contract/gpu_generations.hpp"
@@ -105,7 +105,7 @@ Expected<std::string> emit_ptx(Module& module, TargetMachine& machine) {
   raw_svector_ostream stream(text);
   // There is no library to convert `unsigned long long`, which has 128 bits.
   set_llvm_option("expand-fp-convert-bits", "64");
-  legacy::PassManager passes;
+  PassesThatHideNarrowIndexes passes;
   TargetLibraryInfoImpl library(module.getTargetTriple());
   library.disableAllFunctions();
   passes.add(new TargetLibraryInfoWrapperPass(library));
