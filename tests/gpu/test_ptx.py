@@ -106,6 +106,15 @@ def test_a_long_is_shifted_by_31_as_two_words(ptx):
     assert re.search(r"shf\.l\.wrap\.b32.*, 31;", code)
 
 
+@pytest.mark.parametrize(("first", "counts_down"), [("x[1]", True), ("0", False)])
+def test_a_loop_that_may_end_where_the_sign_changes_ends_at_zero(ptx, first, counts_down):
+    source = """kernel void k(global uint* x, uint end) {
+                  for (uint i = %s; i != end; ++i) { x[0] ^= i; barrier(CLK_GLOBAL_MEM_FENCE); }
+                }"""
+    last_test = re.findall(r"setp\.(?:ne|eq).*", ptx(source % first))[-1]
+    assert last_test.endswith(", 0;") == counts_down
+
+
 def test_a_majority_is_one_instruction(ptx):
     source = "kernel void k(global ulong* x) { x[0] = x[1] & x[2] | x[3] & (x[1] ^ x[2]); }"
     assert re.findall(r"lop3.*, (\d+);", ptx(source)) == [str(0b11101000)] * 2

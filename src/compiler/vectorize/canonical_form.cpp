@@ -21,17 +21,6 @@ void return_in_place_of_unreachable(Function& function) {
   }
 }
 
-/// Gives each loop one entry.
-void make_reducible(Function& function, PassRunner& passes) {
-  const DominatorTree dominators(function);
-  const LoopInfo loops(dominators);
-  ReversePostOrderTraversal<const Function*> order(&function);
-  if (!containsIrreducibleCFG<const BasicBlock*>(order, loops)) return;
-  // Where a block branches to two entries of a loop, fix-irreducible may redirect one edge and yet
-  // move the phis' values for both. With a block on each such edge, none does.
-  passes.run(function, "break-crit-edges,fix-irreducible");
-}
-
 /// Folds away exit blocks that only pass on to a block of the same loop.
 void share_exits(Function& function) {
   const DominatorTree dominators(function);
@@ -64,6 +53,16 @@ void fold_branches_with_one_target(Function& function) {
 }
 
 }  // namespace
+
+void make_reducible(Function& function, PassRunner& passes) {
+  const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
+  ReversePostOrderTraversal<const Function*> order(&function);
+  if (!containsIrreducibleCFG<const BasicBlock*>(order, loops)) return;
+  // Where a block branches to two entries of a loop, fix-irreducible may redirect one edge and yet
+  // move the phis' values for both. With a block on each such edge, none does.
+  passes.run(function, "lower-switch,break-crit-edges,fix-irreducible");
+}
 
 void make_canonical(Function& function, PassRunner& passes) {
   passes.run(function, "lower-switch");

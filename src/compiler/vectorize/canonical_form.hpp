@@ -8,6 +8,9 @@
 
 namespace weft {
 
+/// Ensures: each loop has one entry. A function whose loops already do is left as it is.
+void make_reducible(llvm::Function& function, PassRunner& passes);
+
 /// Ensures: no unreachable block, no switch and at most one return; reducible loops in LCSSA form,
 ///          each with one edge into it and one latch. Loops may share their exit blocks, which
 ///          saves a mask for each.

@@ -23,6 +23,7 @@
 #include "compiler/targets/nvptx/retarget.hpp"
 #include "compiler/targets/nvptx/waiting_warps.hpp"
 #include "compiler/targets/nvptx/warps.hpp"
+#include "compiler/vectorize/canonical_form.hpp"
 
 namespace weft::nvptx {
 namespace {
@@ -74,6 +75,14 @@ void copy_tiles(Compilation& compilation) {
   copy_asynchronously(*compilation.kernel, compilation.passes.analyses());
 }
 
+/// Driver 580 may not gather a warp after a loop with two entries, and yet count the turns of the
+/// loop around it once for the whole warp, which then never ends.
+void give_loops_one_entry(Compilation& compilation) {
+  for (Function& function : compilation.module) {
+    if (!function.isDeclaration()) make_reducible(function, compilation.passes);
+  }
+}
+
 Error emit(Compilation& compilation) {
   StripDebugInfo(compilation.module);
   std::string& image = compilation.result.image;
@@ -99,6 +108,7 @@ constexpr Stage<Compilation> stages[] = {
     {"instructions", [](Compilation& it) { return it.run_everywhere(instructions); }},
     {"remarks", gpu::add_remarks},
     {"async-copies", copy_tiles},
+    {"reducible", give_loops_one_entry},
     {"local-layout", [](Compilation& it) { gpu::lay_out_variables(it.module); }},
     {"await", await_earlier_kernel},
     {"emit", emit, {without_primitives}},

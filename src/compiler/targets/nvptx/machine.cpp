@@ -5,6 +5,7 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -13,6 +14,7 @@
 
 #include "compiler/ir/llvm_options.hpp"
 #include "compiler/targets/nvptx/long_shifts.hpp"
+#include "compiler/targets/nvptx/loop_ends.hpp"
 #include "compiler/targets/nvptx/narrow_indexes.hpp"
 #include "compiler/targets/nvptx/narrow_stores.hpp"
 #include "compiler/targets/nvptx/short_signs.hpp"
@@ -44,6 +46,17 @@ struct ErrorCatcher final : DiagnosticHandler {
 struct WithoutStrengthReduction final : OptPassGate {
   bool isEnabled() const override { return true; }
   bool shouldRunPass(StringRef name, StringRef /*unit*/) const override { return name != "slsr"; }
+};
+
+/// The back end's own passes would undo ours, up to its vectoriser, which is among the last.
+struct BackEndPasses final : legacy::PassManager {
+  void add(Pass* pass) override {
+    if (pass->getPassName() == "GPU Load and Store Vectorizer") {
+      PassManager::add(pass_to_end_loops_at_zero());
+      PassManager::add(pass_to_hide_narrow_indexes());
+    }
+    PassManager::add(pass);
+  }
 };
 
 std::string avoid_assembler_faults(StringRef ptx) {
@@ -105,7 +118,7 @@ Expected<std::string> emit_ptx(Module& module, TargetMachine& machine) {
   raw_svector_ostream stream(text);
   // There is no library to convert `unsigned long long`, which has 128 bits.
   set_llvm_option("expand-fp-convert-bits", "64");
-  PassesThatHideNarrowIndexes passes;
+  BackEndPasses passes;
   TargetLibraryInfoImpl library(module.getTargetTriple());
   library.disableAllFunctions();
   passes.add(new TargetLibraryInfoWrapperPass(library));

@@ -2,7 +2,6 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/Pass.h>
 
 namespace weft::nvptx {
 namespace {
@@ -31,12 +30,6 @@ struct HideNarrowIndexes final : FunctionPass {
 
 }  // namespace
 
-void PassesThatHideNarrowIndexes::add(Pass* pass) {
-  // Any sooner, and the passes between would fold the casts, or make new addresses.
-  if (pass->getPassName() == "GPU Load and Store Vectorizer") {
-    PassManager::add(new HideNarrowIndexes);
-  }
-  PassManager::add(pass);
-}
+Pass* pass_to_hide_narrow_indexes() { return new HideNarrowIndexes; }
 
 }  // namespace weft::nvptx

@@ -1,7 +1,7 @@
 // Keeps the back end's vectoriser of loads and stores from taking two addresses for neighbours.
 #pragma once
 
-#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/Pass.h>
 
 namespace weft::nvptx {
 
@@ -9,9 +9,7 @@ namespace weft::nvptx {
 /// indexes from before they were extended. It overlooks that the elements may differ in size, and
 /// lets the distance wrap. So it takes `p[i]` to be the first byte of `((uchar4*)p)[i]`.
 ///
-/// Ensures: when the vectoriser runs, the last index of no address is an extension.
-struct PassesThatHideNarrowIndexes final : llvm::legacy::PassManager {
-  void add(llvm::Pass* pass) override;
-};
+/// Ensures: the last index of no address is an extension.
+llvm::Pass* pass_to_hide_narrow_indexes();
 
 }  // namespace weft::nvptx
