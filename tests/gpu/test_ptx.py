@@ -115,6 +115,13 @@ def test_a_loop_that_may_end_where_the_sign_changes_ends_at_zero(ptx, first, cou
     assert last_test.endswith(", 0;") == counts_down
 
 
+@pytest.mark.parametrize("width", [2, 4, 8])
+def test_the_high_short_of_a_word_is_shifted_out(ptx, width):
+    code = ptx(f"kernel void k(global short{width}* x) {{ x[0] = x[1] * x[2]; }}")
+    assert len(re.findall(r"shr\.u32 %high, \S+, 16;", code)) == width
+    assert not re.search(r"ld\S*\.v\d\.b16|mov\.b32\s+\{", code)
+
+
 def test_a_majority_is_one_instruction(ptx):
     source = "kernel void k(global ulong* x) { x[0] = x[1] & x[2] | x[3] & (x[1] ^ x[2]); }"
     assert re.findall(r"lop3.*, (\d+);", ptx(source)) == [str(0b11101000)] * 2

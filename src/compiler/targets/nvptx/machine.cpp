@@ -13,6 +13,7 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include "compiler/ir/llvm_options.hpp"
+#include "compiler/targets/nvptx/high_shorts.hpp"
 #include "compiler/targets/nvptx/long_shifts.hpp"
 #include "compiler/targets/nvptx/loop_ends.hpp"
 #include "compiler/targets/nvptx/narrow_indexes.hpp"
@@ -62,7 +63,12 @@ struct BackEndPasses final : legacy::PassManager {
 std::string avoid_assembler_faults(StringRef ptx) {
   std::string text;
   for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
-    text += shift_long_by_words(wrap_short_sign(copy_before_narrow_store(line))) + '\n';
+    std::string mended = line.str();
+    for (const auto mend :
+         {copy_before_narrow_store, wrap_short_sign, shift_long_by_words, shift_out_high_shorts}) {
+      mended = mend(mended);
+    }
+    text += mended + '\n';
   }
   return text;
 }

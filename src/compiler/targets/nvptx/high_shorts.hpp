@@ -1,0 +1,16 @@
+// Keeps the driver's assembler from taking the high short of a word out of the next word.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+#include <string>
+
+namespace weft::nvptx {
+
+/// Driver 580 leaves two shorts in the register that they came in. Where a whole warp has the same
+/// value, it may then read the low half of the following register for the high half of this one.
+///
+/// Ensures: the line of PTX takes the high short of a word only by a shift.
+std::string shift_out_high_shorts(llvm::StringRef line);
+
+}  // namespace weft::nvptx
