@@ -7,7 +7,6 @@ import subprocess
 import pytest
 from planned_kernels import CASES
 
-import harness
 
 PTXAS = shutil.which("ptxas") or shutil.which("/usr/local/cuda/bin/ptxas")
 TUNED = ["--tier=tuned", "--global=1048576"]
@@ -25,23 +24,6 @@ REVERSE = """kernel void k(global int* x) {
              }"""
 
 
-@pytest.fixture
-def compile_kernel(tmp_path):
-    """Returns the compiler's output, with PTX on stdout and remarks on stderr."""
-
-    def run(source, *options):
-        (tmp_path / "k.cl").write_text(source)
-        compiler = harness.BUILD / "lib/weft/weft-compiler"
-        return harness.run(compiler, tmp_path / "k.cl", "--target=sm_80", "--emit=asm", *options)
-
-    return run
-
-
-@pytest.fixture
-def ptx(compile_kernel):
-    return lambda source, *options: compile_kernel(source, *options).stdout
-
-
 def plan_count(done):
     return int(re.search(r"(\d+) plans", done.stderr)[1])
 
@@ -49,14 +31,6 @@ def plan_count(done):
 def test_neighbours_share_one_wide_read_only_load(ptx):
     code = ptx(SCALE, *TUNED)
     assert re.findall(r"(?:ld|st)\.global\S*", code) == ["ld.global.nc.v4.b32", "st.global.v4.b32"]
-
-
-def test_one_index_into_elements_of_two_sizes_gives_two_loads(ptx):
-    source = """kernel void k(global const uchar* p, global uint4* out) {
-                  uint i = get_global_id(0);
-                  out[i] = convert_uint4(((global const uchar4*)p)[i]) + p[i];
-                }"""
-    assert re.findall(r"ld\.global\S*", ptx(source)) == ["ld.global.b32", "ld.global.b8"]
 
 
 def test_buffers_that_may_overlap_are_not_read_only(ptx):
@@ -91,35 +65,6 @@ def test_a_constant_is_not_added_on_the_multiplier(ptx):
     addends = re.findall(r"mad\.lo\.u32 .*, (\S+);", code)
     assert addends and all(addend.startswith("%r") for addend in addends)
     assert len(re.findall(r"add\.s32.*, -1640531527;", code)) >= 20
-
-
-@pytest.mark.parametrize("operation", ["-x[1]", "x[2] - x[1]", "abs(x[1])"])
-def test_the_sign_of_a_short_is_not_left_to_the_assembler(ptx, operation):
-    code = ptx(f"kernel void k(global short* x) {{ short y = {operation}; x[0] = y >> 3; }}")
-    assert re.search(r"lo\.s16.*, -1|abs\.s32", code)
-    assert not re.search(r"(neg|sub|abs)\.s16", code)
-
-
-def test_a_long_is_shifted_by_31_as_two_words(ptx):
-    code = ptx("kernel void k(global long* x) { x[0] = x[1] << 31; x[2] = x[3] << 30; }")
-    assert re.findall(r"shl\.b64.*, (3\d);", code) == ["30"]
-    assert re.search(r"shf\.l\.wrap\.b32.*, 31;", code)
-
-
-@pytest.mark.parametrize(("first", "counts_down"), [("x[1]", True), ("0", False)])
-def test_a_loop_that_may_end_where_the_sign_changes_ends_at_zero(ptx, first, counts_down):
-    source = """kernel void k(global uint* x, uint end) {
-                  for (uint i = %s; i != end; ++i) { x[0] ^= i; barrier(CLK_GLOBAL_MEM_FENCE); }
-                }"""
-    last_test = re.findall(r"setp\.(?:ne|eq).*", ptx(source % first))[-1]
-    assert last_test.endswith(", 0;") == counts_down
-
-
-@pytest.mark.parametrize("width", [2, 4, 8])
-def test_the_high_short_of_a_word_is_shifted_out(ptx, width):
-    code = ptx(f"kernel void k(global short{width}* x) {{ x[0] = x[1] * x[2]; }}")
-    assert len(re.findall(r"shr\.u32 %high, \S+, 16;", code)) == width
-    assert not re.search(r"ld\S*\.v\d\.b16|mov\.b32\s+\{", code)
 
 
 def test_a_majority_is_one_instruction(ptx):

@@ -32,3 +32,15 @@ def case_signed_readers(device):
             _, out = device.call(kernel, x.size, x.size, x, np.zeros((x.size, 4), np.int64))
             y = operation(x).astype(np.int64)
             assert_array_equal(out, np.stack([y, y < 5, y >> 3, y * 77], axis=1), f"{name} {text}")
+
+
+def case_a_mask_shifted_into_the_sign(device):
+    source = """kernel void k(global const int* x, global long* out) {
+                  int mask = 0;
+                  for (int i = 1; i < x[0]; ++i) mask = x[i] > 3 ? x[i + 9] >> 31 : ~mask;
+                  out[0] = mask << 31;
+                }"""
+    for turns in range(4):
+        x = np.int32([1 + turns, 0, 0, 0])
+        _, out = device.call(device.kernel(source), 1, None, x, np.zeros(1, np.int64))
+        assert out[0] == -(2**31) * (turns % 2)

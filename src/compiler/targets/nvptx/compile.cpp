@@ -12,6 +12,7 @@
 #include "compiler/targets/nvptx/approximations.hpp"
 #include "compiler/targets/nvptx/async_copies.hpp"
 #include "compiler/targets/nvptx/atomics.hpp"
+#include "compiler/targets/nvptx/constant_data.hpp"
 #include "compiler/targets/nvptx/conversions.hpp"
 #include "compiler/targets/nvptx/entry.hpp"
 #include "compiler/targets/nvptx/float_atomics.hpp"
@@ -110,6 +111,7 @@ constexpr Stage<Compilation> stages[] = {
     {"async-copies", copy_tiles},
     {"reducible", give_loops_one_entry},
     {"local-layout", [](Compilation& it) { gpu::lay_out_variables(it.module); }},
+    {"constant-data", [](Compilation& it) { spell_out_constant_data(it.module); }},
     {"await", await_earlier_kernel},
     {"emit", emit, {without_primitives}},
 };

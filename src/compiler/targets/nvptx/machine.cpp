@@ -18,6 +18,7 @@
 #include "compiler/targets/nvptx/loop_ends.hpp"
 #include "compiler/targets/nvptx/narrow_indexes.hpp"
 #include "compiler/targets/nvptx/narrow_stores.hpp"
+#include "compiler/targets/nvptx/selection_faults.hpp"
 #include "compiler/targets/nvptx/short_signs.hpp"
 #include "contract/gpu_generations.hpp"
 
@@ -49,12 +50,31 @@ struct WithoutStrengthReduction final : OptPassGate {
   bool shouldRunPass(StringRef name, StringRef /*unit*/) const override { return name != "slsr"; }
 };
 
-/// The back end's own passes would undo ours, up to its vectoriser, which is among the last.
+/// `Change` must keep each branch and what each value means, since the analyses are kept.
+template <void (*Change)(Function&)>
+struct PlainPass final : FunctionPass {
+  static inline char id = 0;
+
+  PlainPass() : FunctionPass(id) {}
+
+  void getAnalysisUsage(AnalysisUsage& usage) const override { usage.setPreservesAll(); }
+
+  bool runOnFunction(Function& function) override {
+    Change(function);
+    return true;
+  }
+};
+
+/// Puts each guard just before the pass that needs it, as earlier ones would undo it.
 struct BackEndPasses final : legacy::PassManager {
   void add(Pass* pass) override {
     if (pass->getPassName() == "GPU Load and Store Vectorizer") {
       PassManager::add(pass_to_end_loops_at_zero());
-      PassManager::add(pass_to_hide_narrow_indexes());
+      PassManager::add(new PlainPass<hide_narrow_indexes>);
+    } else if (pass->getPassName() == "Lower aggregate copies/intrinsics into loops") {
+      PassManager::add(new PlainPass<keep_wide_loads_from_their_stores>);
+      PassManager::add(new PlainPass<move_within_one_space>);
+      PassManager::add(new PlainPass<keep_shifts_into_the_sign>);
     }
     PassManager::add(pass);
   }

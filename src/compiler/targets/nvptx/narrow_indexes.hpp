@@ -1,7 +1,7 @@
 // Keeps the back end's vectoriser of loads and stores from taking two addresses for neighbours.
 #pragma once
 
-#include <llvm/Pass.h>
+#include <llvm/IR/Function.h>
 
 namespace weft::nvptx {
 
@@ -10,6 +10,6 @@ namespace weft::nvptx {
 /// lets the distance wrap. So it takes `p[i]` to be the first byte of `((uchar4*)p)[i]`.
 ///
 /// Ensures: the last index of no address is an extension.
-llvm::Pass* pass_to_hide_narrow_indexes();
+void hide_narrow_indexes(llvm::Function& function);
 
 }  // namespace weft::nvptx

@@ -1,0 +1,93 @@
+"""The PTX keeps clear of what LLVM's back end or NVIDIA's assembler gets wrong.
+
+No card is needed. `tests/results` and `tests/random/finds` check the results on one.
+"""
+
+import re
+
+import pytest
+
+
+def test_one_index_into_elements_of_two_sizes_gives_two_loads(ptx):
+    source = """kernel void k(global const uchar* p, global uint4* out) {
+                  uint i = get_global_id(0);
+                  out[i] = convert_uint4(((global const uchar4*)p)[i]) + p[i];
+                }"""
+    assert re.findall(r"ld\.global\S*", ptx(source)) == ["ld.global.b32", "ld.global.b8"]
+
+
+@pytest.mark.parametrize("operation", ["-x[1]", "x[2] - x[1]", "abs(x[1])"])
+def test_the_sign_of_a_short_is_not_left_to_the_assembler(ptx, operation):
+    code = ptx(f"kernel void k(global short* x) {{ short y = {operation}; x[0] = y >> 3; }}")
+    assert re.search(r"lo\.s16.*, -1|abs\.s32", code)
+    assert not re.search(r"(neg|sub|abs)\.s16", code)
+
+
+def test_a_long_is_shifted_by_31_as_two_words(ptx):
+    code = ptx("kernel void k(global long* x) { x[0] = x[1] << 31; x[2] = x[3] << 30; }")
+    assert re.findall(r"shl\.b64.*, (3\d);", code) == ["30"]
+    assert re.search(r"shf\.l\.wrap\.b32.*, 31;", code)
+
+
+@pytest.mark.parametrize(("first", "counts_down"), [("x[1]", True), ("0", False)])
+def test_a_loop_that_may_end_where_the_sign_changes_ends_at_zero(ptx, first, counts_down):
+    source = """kernel void k(global uint* x, uint end) {
+                  for (uint i = %s; i != end; ++i) { x[0] ^= i; barrier(CLK_GLOBAL_MEM_FENCE); }
+                }"""
+    last_test = re.findall(r"setp\.(?:ne|eq).*", ptx(source % first))[-1]
+    assert last_test.endswith(", 0;") == counts_down
+
+
+@pytest.mark.parametrize("width", [2, 4, 8])
+def test_the_high_short_of_a_word_is_shifted_out(ptx, width):
+    code = ptx(f"kernel void k(global short{width}* x) {{ x[0] = x[1] * x[2]; }}")
+    assert len(re.findall(r"shr\.u32 %high, \S+, 16;", code)) == width
+    assert not re.search(r"ld\S*\.v\d\.b16|mov\.b32\s+\{", code)
+
+
+def bytes_of_constants(code):
+    lists = re.findall(r"\.b8 constant\d*\[\d+\] = \{(.*)\}", code)
+    return sorted([int(byte) for byte in each.split(", ")] for each in lists)
+
+
+def test_triples_in_a_table_keep_their_padding(ptx):
+    source = """typedef struct { uchar3 colour; uchar kind; } Row;
+                constant Row rows[] = {{(uchar3)(1, 2, 3), 4}, {(uchar3)(5, 6, 7), 8}};
+                kernel void k(global uint* x) { x[0] = rows[x[1]].kind; }"""
+    assert bytes_of_constants(ptx(source)) == [[1, 2, 3, 0, 4, 0, 0, 0, 5, 6, 7, 0, 8]]
+
+
+def test_a_lone_half_is_written_as_one(ptx):
+    source = """constant half lone = 1.5h;
+                kernel void k(global half* x, constant half* y) { *x = *(*x > 0 ? &lone : y); }"""
+    assert bytes_of_constants(ptx(source)) == [[0x00, 0x3E]]
+
+
+def test_wide_vectors_are_read_before_they_are_swapped(ptx):
+    code = ptx("kernel void k(global long16* x) { long16 t = x[0]; x[0] = x[1]; x[1] = t; }")
+    accesses = re.findall(r"(?:ld|st)\.global\S*", code)
+    assert accesses == ["ld.global.v2.b64"] * 16 + ["st.global.v2.b64"] * 16
+
+
+def test_a_move_between_spaces_is_made(ptx):
+    code = ptx("kernel void k(global int* x, local int* y, int n) { __builtin_memmove(x, y, n); }")
+    assert "ld.shared" in code and "st.global" in code
+
+
+def test_a_shift_into_the_sign_is_no_product(ptx):
+    source = """kernel void k(global int* x, global long* y) {
+                  int mask = 0;
+                  for (int i = 1; i < x[0]; ++i) mask = x[i] > 3 ? x[i + 9] >> 31 : ~mask;
+                  y[0] = mask << 31;
+                }"""
+    assert not re.search(r"mul\.wide.*, -2147483648;", ptx(source))
+
+
+def test_each_loop_has_one_entry(compile_kernel):
+    source = """kernel void k(volatile global int* x) {
+                  if (x[0]) goto second;
+                  first: x[1] = 1;
+                  second: x[2] = 2;
+                  if (x[3]) goto first;
+                }"""
+    assert re.search(r"^irr\.guard", compile_kernel(source, "--emit=ir").stdout, re.MULTILINE)
