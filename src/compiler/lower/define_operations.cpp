@@ -4,6 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/ir/forms.hpp"
 #include "compiler/ir/instructions.hpp"
 
 namespace weft {
@@ -92,6 +93,10 @@ void define_operations(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (is_partial(instruction)) define(instruction);
   }
+}
+
+Error without_partial_operations(const Function& function) {
+  return forbid(function, "no result for some operands", is_partial);
 }
 
 }  // namespace weft

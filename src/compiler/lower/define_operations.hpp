@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/Function.h>
+#include <llvm/Support/Error.h>
 
 namespace weft {
 
@@ -20,5 +21,8 @@ bool is_partial(const llvm::Instruction& instruction);
 /// Ensures:  no instruction is_partial.
 /// Keeps:    the CFG.
 void define_operations(llvm::Function& function);
+
+/// The Form that define_operations ensures.
+llvm::Error without_partial_operations(const llvm::Function& function);
 
 }  // namespace weft

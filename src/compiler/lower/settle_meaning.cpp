@@ -25,7 +25,10 @@ using namespace llvm;
 constexpr FunctionStage stages[] = {
     {"drop-promises", [](FunctionState& in) { drop_promises(in.code); }},
     {"target-queries", [](FunctionState& in) { replace_target_queries(in.code, in.job); }},
-    {"define-operations", [](FunctionState& in) { define_operations(in.code); }},
+    {"define-operations",
+     [](FunctionState& in) { define_operations(in.code); },
+     {},
+     {without_partial_operations}},
     {"hide-halves", [](FunctionState& in) { hide_conversions_to_half(in.code); }},
     {"component-stores", [](FunctionState& in) { narrow_component_stores(in.code); }},
     {"component-loads",

@@ -28,22 +28,16 @@ bool llvm_can_tell(const Instruction& instruction) {
          !instruction.isShift() && !isa<AddrSpaceCastInst>(instruction);
 }
 
-/// The inliner drops a subscript's remainder where the branch above it has tested the subscript.
-bool is_tested_subscript(const Instruction& instruction) {
-  if (!isa<ExtractElementInst, InsertElementInst>(instruction)) return false;
-  const Value* subscript = instruction.getOperand(instruction.getNumOperands() - 1);
-  const auto* vector = cast<FixedVectorType>(instruction.getOperand(0)->getType());
-  const Constant* width = ConstantInt::get(subscript->getType(), vector->getNumElements());
-  return isImpliedByDomCondition(CmpInst::ICMP_ULT, subscript, width, &instruction,
-                                 instruction.getDataLayout()) == true;
+/// The inliner drops a remainder that the branches above make needless, in more ways than can be
+/// retraced. So these are verified before it runs, by without_partial_operations.
+bool has_a_bound(const Instruction& instruction) {
+  return instruction.isShift() || isa<ExtractElementInst, InsertElementInst>(instruction);
 }
 
 const char* fault_of(const Instruction& instruction) {
   if (isa<FreezeInst>(instruction)) return nullptr;
   if (uses_undefined(instruction)) return "an undefined operand";
-  if (is_partial(instruction) && !is_tested_subscript(instruction)) {
-    return "no result for some operands";
-  }
+  if (is_partial(instruction) && !has_a_bound(instruction)) return "no result for some operands";
   if (is_unguarded_division(instruction)) return "a divisor that may trap";
   if (isa<UnreachableInst, AssumeInst>(instruction)) return "an assumption";
   const bool promises =
