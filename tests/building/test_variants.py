@@ -103,7 +103,8 @@ def test_one_long_launch_changes_to_tuned_code_while_it_runs(tmp_path, threads):
 
 
 def run_groups_until_settled(log, groups):
-    """One work-item at a time is many times slower than a gang here."""
+    """One work-item at a time is many times slower than a gang here. A launch lasts milliseconds,
+    since any plan may be tried in a shorter one."""
     device = harness.Device()
     kernel = device.kernel("""
     kernel void k(global uint* data, global const uint* rounds) {
@@ -112,7 +113,7 @@ def run_groups_until_settled(log, groups):
       barrier(CLK_GLOBAL_MEM_FENCE);
       data[get_global_id(0)] = value;
     }""")
-    start, rounds = harness.noise(1, 256 * groups), np.uint32([400_000 // groups])
+    start, rounds = harness.noise(1, 256 * groups), np.uint32([1_600_000 // groups])
     expected = start
     for _ in range(rounds[0]):
         expected = expected * expected + (expected >> 7)
