@@ -7,6 +7,8 @@ import re
 
 import pytest
 
+import harness
+
 
 def test_one_index_into_elements_of_two_sizes_gives_two_loads(ptx):
     source = """kernel void k(global const uchar* p, global uint4* out) {
@@ -67,6 +69,31 @@ def test_wide_vectors_are_read_before_they_are_swapped(ptx):
     code = ptx("kernel void k(global long16* x) { long16 t = x[0]; x[0] = x[1]; x[1] = t; }")
     accesses = re.findall(r"(?:ld|st)\.global\S*", code)
     assert accesses == ["ld.global.v2.b64"] * 16 + ["st.global.v2.b64"] * 16
+
+
+HUGE_ARRAYS = """OpCapability Addresses OpCapability Kernel OpMemoryModel Physical64 OpenCL
+OpEntryPoint Kernel %k "k"
+%void = OpTypeVoid  %uint = OpTypeInt 32 0  %length = OpConstant %uint 100000
+%array = OpTypeArray %uint %length  %pointer = OpTypePointer CrossWorkgroup %array
+%signature = OpTypeFunction %void %pointer %pointer
+%k = OpFunction %void None %signature
+%x = OpFunctionParameter %pointer  %y = OpFunctionParameter %pointer  %entry = OpLabel
+%first = OpLoad %array %x  {between}  OpStore %y %first  OpReturn  OpFunctionEnd"""
+
+
+@pytest.mark.parametrize(
+    ("between", "stores"),
+    [
+        ("", ["st.global.b8"]),
+        ("%second = OpLoad %array %y  OpStore %x %second", ["st.b8", *["st.global.b8"] * 2]),
+    ],
+)
+def test_a_huge_array_is_set_aside_only_if_it_may_change(tmp_path, between, stores):
+    text, module = HUGE_ARRAYS.format(between=between), tmp_path / "k.spv"
+    harness.run("spirv-as", "--target-env", "spv1.2", "-o", module, "-", input=text)
+    compiler = harness.BUILD / "lib/weft/weft-compiler"
+    code = harness.run(compiler, module, "--target=sm_80", "--emit=asm").stdout
+    assert re.findall(r"\bst\.\S+", code) == stores
 
 
 def test_a_move_between_spaces_is_made(ptx):

@@ -9,15 +9,38 @@
 #include "compiler/ir/instructions.hpp"
 
 namespace weft::nvptx {
+namespace {
 
 using namespace llvm;
+
+bool may_write_between(const LoadInst& load, const StoreInst& store) {
+  return load.getParent() != store.getParent() ||
+         any_of(make_range(load.getIterator(), store.getIterator()),
+                [](const Instruction& between) { return between.mayWriteToMemory(); });
+}
+
+/// Makes two copies of the one, each with its store just after its load.
+void copy_through_private_memory(LoadInst& load, StoreInst& store) {
+  IRBuilder<> builder(&load.getFunction()->getEntryBlock().front());
+  Value* kept = builder.CreateAlloca(load.getType());
+  builder.SetInsertPoint(load.getNextNode());
+  builder.CreateStore(&load, kept);
+  builder.SetInsertPoint(&store);
+  store.setOperand(0, builder.CreateLoad(load.getType(), kept));
+}
+
+}  // namespace
 
 void keep_wide_loads_from_their_stores(Function& function) {
   constexpr std::uint64_t least_looped_bytes = 128;
   for (StoreInst* store : all_of_kind<StoreInst>(function)) {
     auto* load = dyn_cast<LoadInst>(store->getValueOperand());
-    if (load && function.getDataLayout().getTypeStoreSize(load->getType()) >= least_looped_bytes) {
+    if (!load || !load->hasOneUse()) continue;
+    if (function.getDataLayout().getTypeStoreSize(load->getType()) < least_looped_bytes) continue;
+    if (!load->getType()->isAggregateType()) {
       store->setOperand(0, new FreezeInst(load, "", store->getIterator()));
+    } else if (may_write_between(*load, *store)) {
+      copy_through_private_memory(*load, *store);
     }
   }
 }

@@ -8,7 +8,8 @@ namespace weft::nvptx {
 /// A load of 128 bytes or more that is only stored, such as a `double16`, would become a loop over
 /// bytes at the store. That overlooks what has been written since, and that the two may overlap.
 ///
-/// Ensures: no store takes such a value straight from its load.
+/// Ensures: no store takes such a vector straight from its load. An array or a struct, which may be
+///          too large for registers, is still looped over, but nothing is written in between.
 void keep_wide_loads_from_their_stores(llvm::Function& function);
 
 /// A `memmove` from one address space to another would be dropped, unless it is short.
