@@ -52,6 +52,12 @@ constexpr FunctionStage instructions[] = {
     {"merge-logic", [](FunctionState& in) { merge_logic(in.code); }},
 };
 
+/// Driver 580 may not gather a warp after a loop with two entries, and yet count the turns of the
+/// loop around it once for the whole warp, which then never ends.
+constexpr FunctionStage loops[] = {
+    {"one-entry", [](FunctionState& in) { make_reducible(in.code, in.passes); }},
+};
+
 /// Prefixed, as a kernel may be named like a word of PTX. Profilers show this name.
 std::string entry_name(StringRef kernel) {
   std::string name = "cl_";
@@ -74,14 +80,6 @@ void share_out_sums(Compilation& compilation) {
 void copy_tiles(Compilation& compilation) {
   if (!compilation.plan.copies_asynchronously) return;
   copy_asynchronously(*compilation.kernel, compilation.passes.analyses());
-}
-
-/// Driver 580 may not gather a warp after a loop with two entries, and yet count the turns of the
-/// loop around it once for the whole warp, which then never ends.
-void give_loops_one_entry(Compilation& compilation) {
-  for (Function& function : compilation.module) {
-    if (!function.isDeclaration()) make_reducible(function, compilation.passes);
-  }
 }
 
 Error emit(Compilation& compilation) {
@@ -109,7 +107,7 @@ constexpr Stage<Compilation> stages[] = {
     {"instructions", [](Compilation& it) { return it.run_everywhere(instructions); }},
     {"remarks", gpu::add_remarks},
     {"async-copies", copy_tiles},
-    {"reducible", give_loops_one_entry},
+    {"reducible", [](Compilation& it) { return it.run_everywhere(loops); }},
     {"local-layout", [](Compilation& it) { gpu::lay_out_variables(it.module); }},
     {"constant-data", [](Compilation& it) { spell_out_constant_data(it.module); }},
     {"await", await_earlier_kernel},
