@@ -89,6 +89,10 @@ bool is_partial(const Instruction& instruction) {
          excludes_a_value(instruction);
 }
 
+bool has_a_bound(const Instruction& instruction) {
+  return bounded_operand(instruction).has_value();
+}
+
 void define_operations(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (is_partial(instruction)) define(instruction);

@@ -10,6 +10,9 @@ namespace weft {
 /// may have. Division is guard_division's.
 bool is_partial(const llvm::Instruction& instruction);
 
+/// Whether `instruction` has a shift count or a subscript, which must lie below a width.
+bool has_a_bound(const llvm::Instruction& instruction);
+
 /// A tuned variant folds at compile time what a quick one leaves to the processor, so both must
 /// have the same rule to follow:
 ///   - a conversion from float to integer saturates, and gives 0 for a NaN;

@@ -28,16 +28,14 @@ bool llvm_can_tell(const Instruction& instruction) {
          !instruction.isShift() && !isa<AddrSpaceCastInst>(instruction);
 }
 
-/// The inliner drops a remainder that the branches above make needless, in more ways than can be
-/// retraced. So these are verified before it runs, by without_partial_operations.
-bool has_a_bound(const Instruction& instruction) {
-  return instruction.isShift() || isa<ExtractElementInst, InsertElementInst>(instruction);
-}
-
 const char* fault_of(const Instruction& instruction) {
   if (isa<FreezeInst>(instruction)) return nullptr;
   if (uses_undefined(instruction)) return "an undefined operand";
-  if (is_partial(instruction) && !has_a_bound(instruction)) return "no result for some operands";
+  // The inliner drops a mask or a remainder that it finds needless, in more ways than can be
+  // retraced. So without_partial_operations verifies bounds before it runs.
+  if (is_partial(instruction) && !has_a_bound(instruction)) {
+    return "no result for some operands";
+  }
   if (is_unguarded_division(instruction)) return "a divisor that may trap";
   if (isa<UnreachableInst, AssumeInst>(instruction)) return "an assumption";
   const bool promises =

@@ -8,7 +8,8 @@ namespace weft::nvptx {
 /// To unroll a loop that runs while `i != n`, driver 580 tests `i < n - 3`, with signs. Where that
 /// difference wraps, the loop never ends. A count of what is left ends at zero, where none does.
 ///
-/// Ensures: no loop ends when its counter equals a number that may lie where the sign changes.
+/// Ensures: a loop that may be unrolled does not compare a counter of constant step for equality
+///          with a number that may lie where the sign changes.
 llvm::Pass* pass_to_end_loops_at_zero();
 
 }  // namespace weft::nvptx
