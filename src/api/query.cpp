@@ -34,6 +34,10 @@ void Reply::send_text(std::string_view text) const {
 void refuse_query(cl_uint name) {
   std::array<char, 64> why;
   std::snprintf(why.data(), why.size(), "there is no query 0x%X", name);
+  constexpr cl_uint first_name_of_extensions = 0x2000;
+  if (name >= first_name_of_extensions) {
+    throw NoSuchExtension(CL_INVALID_VALUE, why.data());
+  }
   fail(CL_INVALID_VALUE, std::string(why.data()));
 }
 

@@ -13,12 +13,17 @@
 namespace weft {
 namespace {
 
-cl_int report(const char* where, const Context* context, cl_int code, const char* why) {
+enum class Checker : bool { hears, does_not_hear };
+
+cl_int report(const char* where, const Context* context, cl_int code, const char* why,
+              Checker checker = Checker::hears) {
   // On the stack, as memory may have run out.
   std::array<char, 2048> message;
   std::snprintf(message.data(), message.size(), "%s: %s (error %d)", where, why, code);
   log(LogLevel::error, "%s", message.data());
-  check::note_error(where, code, message.data());
+  if (checker == Checker::hears) {
+    check::note_error(where, code, message.data());
+  }
   if (context != nullptr) {
     context->notify(message.data());
   }
@@ -30,6 +35,8 @@ cl_int report(const char* where, const Context* context, cl_int code, const char
 cl_int report_current_exception(const char* where, const Context* context) noexcept {
   try {
     throw;
+  } catch (const NoSuchExtension& error) {
+    return report(where, context, error.code(), error.what(), Checker::does_not_hear);
   } catch (const Error& error) {
     return report(where, context, error.code(), error.what());
   } catch (const std::bad_alloc&) {

@@ -21,6 +21,12 @@ class Error : public std::exception {
   std::string why_;
 };
 
+/// The refusal by which a program learns that an extension is absent. It is no fault of the caller.
+class NoSuchExtension : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Out of line, so that a check costs its caller one branch.
 [[noreturn]] void fail(std::int32_t code, const char* why);
 [[noreturn]] void fail(std::int32_t code, std::string why);

@@ -290,6 +290,15 @@ def test_misuse_of_the_api_is_put_in_words():
     assert finding["message"].startswith("clEnqueueNDRangeKernel: argument 0 (forgotten)")
 
 
+def test_to_probe_for_an_extension_is_no_misuse():
+    """PyOpenCL asks every device for NVIDIA's compute capability before it builds."""
+    script = """
+        with harness.raises(cl.status_code.INVALID_VALUE):
+            d.device.compute_capability_major_nv
+        """
+    assert findings_of(check_script(script)) == []
+
+
 def test_objects_left_at_exit_are_counted_unless_that_is_allowed():
     script = """
         for _ in range(3):
