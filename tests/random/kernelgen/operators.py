@@ -92,6 +92,8 @@ OPERATORS = {
     "/": Operator("({} / {})", divide),
     "%": Operator("({} % {})", remainder),
     "negate": Operator("(- {})", np.negative),
+    "abs": Operator("abs({})", np.abs),
+    "~": Operator("(~{})", np.invert),
     "&": Operator("({} & {})", np.bitwise_and),
     "|": Operator("({} | {})", np.bitwise_or),
     "^": Operator("({} ^ {})", np.bitwise_xor),

@@ -1,0 +1,29 @@
+"""Short random formulas give NumPy's result."""
+
+import numpy as np
+import pytest
+from check_formulas import ITEMS, check, shrunk
+from formulagen.formulas import INPUTS, Formula, Step
+
+import harness
+from kernelgen.types import UINT
+
+pytestmark = pytest.mark.faulty("division-by-zero")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_formulas_match_numpy(device, seed):
+    assert check(device.kind, seed) == []
+
+
+def test_a_wrong_step_is_noticed_and_left_alone(cpu):
+    class Miscompiling(harness.Device):
+        def kernel(self, source, options):
+            return super().kernel(source.replace("max(", "min("), options)
+
+    steps = [("a", "+", "xy"), ("b", "max", "az"), ("c", "^", "bu")]
+    formula = Formula("sum", tuple(Step(name, UINT, op, tuple(args)) for name, op, args in steps))
+    inputs = harness.noise(0, (len(INPUTS), ITEMS))
+    inputs[-1] = np.uint32(5)
+    words = shrunk(Miscompiling(), UINT, formula, inputs)
+    assert words.startswith("uint b = max((uint)x, (uint)z); x = (T)b; With uint x = ")
