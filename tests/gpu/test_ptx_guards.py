@@ -21,8 +21,29 @@ def test_one_index_into_elements_of_two_sizes_gives_two_loads(ptx):
 @pytest.mark.parametrize("operation", ["-x[1]", "x[2] - x[1]", "abs(x[1])"])
 def test_the_sign_of_a_short_is_not_left_to_the_assembler(ptx, operation):
     code = ptx(f"kernel void k(global short* x) {{ short y = {operation}; x[0] = y >> 3; }}")
-    assert re.search(r"lo\.s16.*, -1|abs\.s32", code)
+    assert re.search(r"lo\.s16.*, -1|sad\.s32", code)
     assert not re.search(r"(neg|sub|abs)\.s16", code)
+
+
+@pytest.mark.parametrize("kind", ["int", "long"])
+def test_an_absolute_value_is_not_one_that_the_assembler_takes_for_positive(ptx, kind):
+    code = ptx(f"kernel void k(global {kind}* x) {{ x[0] = abs(x[1]); }}")
+    assert re.findall(r"\b(?:abs|sad)\b", code) == ["sad"]
+
+
+@pytest.mark.parametrize(
+    ("operation", "whole_shifts"),
+    [("(y >> 5) - (y << 59)", 0), ("((long)y >> 63) + (y << 1)", 0), ("(y >> 5) - (y << 58)", 1)],
+)
+def test_shifts_that_look_like_a_rotation_are_made_by_words(ptx, operation, whole_shifts):
+    code = ptx(f"kernel void k(global ulong* x, ulong y) {{ x[0] = {operation}; }}")
+    assert code.count("shl.b64") == whole_shifts
+
+
+def test_the_high_word_of_a_long_is_shifted_out(ptx):
+    code = ptx("kernel void k(global uint* x, ulong a, ulong b) { x[0] *= (uint)(a * b >> 32); }")
+    assert re.search(r"shr\.u64 %high, \S+, 32;", code)
+    assert not re.search(r"mov\.b64\s+\{", code)
 
 
 def test_a_long_is_shifted_by_31_as_two_words(ptx):

@@ -34,6 +34,20 @@ def case_signed_readers(device):
             assert_array_equal(out, np.stack([y, y < 5, y >> 3, y * 77], axis=1), f"{name} {text}")
 
 
+def case_absolute_values_are_compared_and_halved(device):
+    source = """kernel void k(global const T* x, global T* out) {
+                  int i = get_global_id(0);
+                  out[i] = min((T)abs(x[i]), (T)0);
+                  out[i + 4] = (T)abs(x[i + 4]) < 0 ? x[i + 1] : 32;
+                  out[i + 8] = (-(T)abs(x[i + 8]) >> 1) + 77;
+                }"""
+    for name, kind in {"int": np.int32, "long": np.int64}.items():
+        least = np.iinfo(kind).min
+        x = np.array([least, -5, 7, 2] * 3, kind)
+        _, out = device.call(device.kernel(source, f"-DT={name}"), 4, 4, x, np.zeros_like(x))
+        assert_array_equal(out, [least, 0, 0, 0, -5, 32, 32, 32, least // 2 + 77, 74, 73, 76])
+
+
 def case_a_mask_shifted_into_the_sign(device):
     source = """kernel void k(global const int* x, global long* out) {
                   int mask = 0;

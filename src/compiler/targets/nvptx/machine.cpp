@@ -13,13 +13,13 @@
 #include <llvm/Support/TargetSelect.h>
 
 #include "compiler/ir/llvm_options.hpp"
-#include "compiler/targets/nvptx/high_shorts.hpp"
+#include "compiler/targets/nvptx/high_halves.hpp"
+#include "compiler/targets/nvptx/least_integers.hpp"
 #include "compiler/targets/nvptx/long_shifts.hpp"
 #include "compiler/targets/nvptx/loop_ends.hpp"
 #include "compiler/targets/nvptx/narrow_indexes.hpp"
 #include "compiler/targets/nvptx/narrow_stores.hpp"
 #include "compiler/targets/nvptx/selection_faults.hpp"
-#include "compiler/targets/nvptx/short_signs.hpp"
 #include "contract/gpu_generations.hpp"
 
 namespace weft::nvptx {
@@ -81,11 +81,12 @@ struct BackEndPasses final : legacy::PassManager {
 };
 
 std::string avoid_assembler_faults(StringRef ptx) {
+  const ShiftCounts unsafe_shifts = unsafe_long_shifts(ptx);
   std::string text;
   for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
-    std::string mended = line.str();
-    for (const auto mend :
-         {copy_before_narrow_store, wrap_short_sign, shift_long_by_words, shift_out_high_shorts}) {
+    std::string mended = shift_long_by_words(line, unsafe_shifts);
+    for (const auto mend : {copy_before_narrow_store, wrap_least_integer, shift_out_high_shorts,
+                            shift_out_high_word}) {
       mended = mend(mended);
     }
     text += mended + '\n';

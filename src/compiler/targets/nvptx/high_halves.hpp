@@ -1,4 +1,4 @@
-// Keeps the driver's assembler from taking the high short of a word out of the next word.
+// Keeps the driver's assembler from mistaking the high half of a register for something else.
 #pragma once
 
 #include <llvm/ADT/StringRef.h>
@@ -12,5 +12,11 @@ namespace weft::nvptx {
 ///
 /// Ensures: the line of PTX takes the high short of a word only by a shift.
 std::string shift_out_high_shorts(llvm::StringRef line);
+
+/// Driver 580 takes the high word of a long product for the product itself. So in a loop it may
+/// turn `mul_hi(i, a) * b` into `i * mul_hi(a, b)`.
+///
+/// Ensures: the line of PTX takes the high word of a long only by a shift.
+std::string shift_out_high_word(llvm::StringRef line);
 
 }  // namespace weft::nvptx
