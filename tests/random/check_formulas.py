@@ -20,14 +20,14 @@ from formulagen.formulas import INPUTS, TURNS, Formula  # noqa: E402
 from formulagen.make_formula import TYPES, make_formula, make_number  # noqa: E402
 
 import harness  # noqa: E402
-from kernelgen.types import INT, UINT, ULONG, Type, Values  # noqa: E402
+from kernelgen.types import INT, UINT, ULONG, Values  # noqa: E402
 
 FORMULAS, ITEMS = 48, 256
 
 shared_device = functools.cache(harness.Device)
 
 
-def source_of(type: Type, formulas: list[Formula]) -> str:
+def source_of(formulas: list[Formula]) -> str:
     """Formulas share no input, as a back end folds most where a value has one use."""
     blocks = "\n".join(
         f"{{ T x = in[{k}][0][i], y = in[{k}][1][i], z = in[{k}][2][i], u = in[{k}][3][0];\n"
@@ -36,31 +36,31 @@ def source_of(type: Type, formulas: list[Formula]) -> str:
     )
     return f"""#pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-typedef {type} T;
+typedef {formulas[0].type} T;
 kernel void k(global const T in[][{len(INPUTS)}][{ITEMS}], global T out[][{ITEMS}], int turns) {{
 int i = get_global_id(0);
 {blocks}
 }}"""
 
 
-def mismatches(device, type: Type, formulas: list[Formula], inputs: Values) -> dict[int, str]:
+def mismatches(device, formulas: list[Formula], inputs: Values) -> dict[int, str]:
     """By the index of each formula that went wrong, its first wrong work-item in words."""
-    kernel = device.kernel(source_of(type, formulas), "-w")
+    kernel = device.kernel(source_of(formulas), "-w")
     _, results = device.call(kernel, ITEMS, 64, inputs, inputs[:, 0], np.int32(TURNS))
     found = {}
     for k, (formula, got) in enumerate(zip(formulas, results)):
-        wanted = formula.evaluate(type, inputs[k])
+        wanted = formula.evaluate(inputs[k])
         is_same = (got == wanted) & (np.signbit(got) == np.signbit(wanted))
-        for i in np.flatnonzero(~is_same & ~(np.isnan(got) & np.isnan(wanted)))[:1]:
+        for i in np.nonzero(~is_same & ~(np.isnan(got) & np.isnan(wanted)))[0][:1]:
             given = ", ".join(f"{name} = {x}" for name, x in zip(INPUTS, inputs[k, :, i]))
-            found[k] = f"{formula} With {type} {given}, that gave {got[i]}, not {wanted[i]}"
+            found[k] = f"{formula} With {given}, that gave {got[i]}, not {wanted[i]}"
     return found
 
 
-def shrunk(device, type: Type, formula: Formula, inputs: Values) -> str | None:
+def shrunk(device, formula: Formula, inputs: Values) -> str | None:
     """The mismatch of the least formula that goes wrong, or None if this one is right alone."""
-    if found := mismatches(device, type, [formula], inputs[np.newaxis]):
-        smaller = (shrunk(device, type, each, inputs) for each in formula.smaller())
+    if found := mismatches(device, [formula], inputs[np.newaxis]):
+        smaller = (shrunk(device, each, inputs) for each in formula.smaller())
         return next(filter(None, smaller), found[0])
     return None
 
@@ -68,15 +68,15 @@ def shrunk(device, type: Type, formula: Formula, inputs: Values) -> str | None:
 @np.errstate(all="ignore")
 def check(kind: str, seed: int) -> list[str]:
     dice, device = Random(seed), shared_device(kind)
-    type = dice.choice([*TYPES, INT, UINT, UINT, ULONG])
+    type = dice.choice([*TYPES, INT, UINT, UINT, ULONG]).times(dice.choice([1, 1, 1, 2, 4]))
     formulas = [make_formula(dice, type) for _ in range(FORMULAS)]
     numbers = [make_number(dice, type) for _ in range(400)] + [np.nan] * (4 * type.is_float)
-    shape = FORMULAS, len(INPUTS), ITEMS
+    shape = FORMULAS, len(INPUTS), ITEMS, type.width
     inputs = np.random.default_rng(seed).choice(np.array(numbers, type.dtype), shape)
     inputs[:, -1] = inputs[:, -1, :1]
     return [
-        f"seed {seed}: {shrunk(device, type, formulas[k], inputs[k]) or 'among others, ' + words}"
-        for k, words in mismatches(device, type, formulas, inputs).items()
+        f"seed {seed}: {shrunk(device, formulas[k], inputs[k]) or 'among others, ' + words}"
+        for k, words in mismatches(device, formulas, inputs).items()
     ]
 
 

@@ -22,8 +22,10 @@ def test_a_wrong_step_is_noticed_and_left_alone(cpu):
             return super().kernel(source.replace("max(", "min("), options)
 
     steps = [("a", "+", "xy"), ("b", "max", "az"), ("c", "^", "bu")]
-    formula = Formula("sum", tuple(Step(name, UINT, op, tuple(args)) for name, op, args in steps))
-    inputs = harness.noise(0, (len(INPUTS), ITEMS))
+    formula = Formula(
+        UINT, "sum", tuple(Step(name, UINT, op, tuple(args)) for name, op, args in steps)
+    )
+    inputs = harness.noise(0, (len(INPUTS), ITEMS, 1))
     inputs[-1] = np.uint32(5)
-    words = shrunk(Miscompiling(), UINT, formula, inputs)
-    assert words.startswith("uint b = max((uint)x, (uint)z); x = (T)b; With uint x = ")
+    words = shrunk(Miscompiling(), formula, inputs)
+    assert words.startswith("uint b = (uint)max((uint)x, (uint)z); x = (uint)b; With x = ")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kernelgen.expressions import saturated
-from kernelgen.operators import OPERATORS
+from kernelgen.operators import COMPARISONS, OPERATORS
 from kernelgen.types import Type, Values
 
 # `u` is the same for all work-items.
@@ -16,7 +16,7 @@ TURNS = 11
 # Each frame leaves its result in `x`. The kernel's argument `turns` hides a loop's length.
 FRAMES = {
     "plain": "{steps} x = {last};",
-    "branch": "if (y > z) {{ {steps} x = {last}; }}",
+    "branch": "if (i % 3) {{ {steps} x = {last}; }}",
     "loop": "for (int j = 0; j < turns; ++j) {{ {steps} x = {last}; }}",
     "unrolled": "for (int j = 0; j < 4; ++j) {{ {steps} x = {last}; y -= u; }}",
     "sum": "T s = y; for (int j = 0; j < turns; ++j) {{ {steps} s += {last}; x += z; }} x = s;",
@@ -32,12 +32,19 @@ def converted(values: Values, type: Type) -> Values:
     return values.astype(type.dtype)
 
 
+def cast(text: str, type: Type) -> str:
+    """Weft's conversions from floating point saturate."""
+    return f"convert_{type}({text})" if type.width > 1 else f"({type}){text}"
+
+
 def spelt(operand: Operand, type: Type) -> str:
     if isinstance(operand, str):
-        return f"({type}){operand}"
+        return cast(operand, type)
     if np.isinf(operand):
-        return f"({type})({np.sign(operand)}f * INFINITY)"
-    return f"({type})({float(operand).hex() if type.is_float else hex(int(operand) % 2**64)})"
+        number = "-INFINITY" if operand < 0 else "INFINITY"
+    else:
+        number = float(operand).hex() if type.is_float else hex(int(operand) % 2**64)
+    return f"({type})({type.scalar})({number})"
 
 
 @dataclass(frozen=True)
@@ -51,8 +58,9 @@ class Step:
         texts = [spelt(operand, self.type) for operand in self.operands]
         # A shift promotes a narrow type, and so has another limit for its count.
         if self.operator in ("<<", ">>"):
-            texts[1] = f"({texts[1]} & {self.type.bits - 1})"
-        return f"{self.type} {self.name} = {OPERATORS[self.operator].pattern.format(*texts)};"
+            texts[1] = f"({texts[1]} & {spelt(np.uint8(self.type.bits - 1), self.type)})"
+        value = OPERATORS[self.operator].pattern.format(*texts)
+        return f"{self.type} {self.name} = {cast(value, self.type)};"
 
     def evaluate(self, known: dict[str, Values]) -> Values:
         operands = [
@@ -61,7 +69,10 @@ class Step:
             else np.full(known["x"].shape, each)
             for each in self.operands
         ]
-        return OPERATORS[self.operator].compute(*operands).astype(self.type.dtype)
+        result = OPERATORS[self.operator].compute(*operands)
+        if self.operator in COMPARISONS and self.type.width > 1:
+            result = -result.astype(np.int8)
+        return result.astype(self.type.dtype)
 
     def reading(self, old: str, new: str) -> "Step":
         operands = (new if isinstance(x, str) and x == old else x for x in self.operands)
@@ -70,25 +81,27 @@ class Step:
 
 @dataclass(frozen=True)
 class Formula:
+    type: Type
     frame: str
     steps: tuple[Step, ...]
 
     def __str__(self) -> str:
         steps = " ".join(map(str, self.steps))
-        return FRAMES[self.frame].format(steps=steps, last=f"(T){self.steps[-1].name}")
+        return FRAMES[self.frame].format(steps=steps, last=cast(self.steps[-1].name, self.type))
 
-    def evaluate(self, type: Type, inputs: Values) -> Values:
+    def evaluate(self, inputs: Values) -> Values:
+        """The axes of `inputs` are the names, the work-items and the components."""
         known = dict(zip(INPUTS, inputs))
 
         def once() -> Values:
             for step in self.steps:
                 known[step.name] = step.evaluate(known)
-            return converted(known[step.name], type)
+            return converted(known[step.name], self.type)
 
         if self.frame == "plain":
             return once()
         if self.frame == "branch":
-            return np.where(known["y"] > known["z"], once(), known["x"])
+            return np.where(np.arange(inputs.shape[1])[:, np.newaxis] % 3, once(), known["x"])
         if self.frame == "sum":
             total = known["y"]
             for _ in range(TURNS):

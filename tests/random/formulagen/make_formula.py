@@ -37,7 +37,7 @@ def make_number(dice: Random, type: Type) -> np.generic:
 def make_steps(dice: Random, type: Type, names: list[str]) -> list[Step]:
     """One step, or three that are nearly a rotation. They mostly go on from the last of `names`."""
     name, operator = f"t{len(names)}", dice.choice(FOR_FLOATS if type.is_float else FOR_INTEGERS)
-    if operator == "fma" and type != FLOAT:
+    if operator == "fma" and type.scalar != FLOAT:
         operator = "*"
     operands: list[Operand] = [names[-1]]
     while len(operands) < OPERATORS[operator].pattern.count("{}"):
@@ -62,6 +62,7 @@ def make_formula(dice: Random, type: Type) -> Formula:
     names = [*INPUTS, dice.choice("xxxu")]
     steps: list[Step] = []
     for _ in range(dice.randint(2, 7)):
-        steps += make_steps(dice, dice.choice(akin if dice.random() < 0.85 else TYPES), names)
+        scalar = dice.choice(akin if dice.random() < 0.85 else TYPES)
+        steps += make_steps(dice, scalar.times(type.width), names)
         names.append(steps[-1].name)
-    return Formula(dice.choice(["plain"] * 5 + list(FRAMES)), tuple(steps))
+    return Formula(type, dice.choice(["plain"] * 5 + list(FRAMES)), tuple(steps))

@@ -14,12 +14,13 @@
 
 #include "compiler/ir/llvm_options.hpp"
 #include "compiler/targets/nvptx/high_halves.hpp"
-#include "compiler/targets/nvptx/least_integers.hpp"
 #include "compiler/targets/nvptx/long_shifts.hpp"
 #include "compiler/targets/nvptx/loop_ends.hpp"
 #include "compiler/targets/nvptx/narrow_indexes.hpp"
 #include "compiler/targets/nvptx/narrow_stores.hpp"
+#include "compiler/targets/nvptx/respell.hpp"
 #include "compiler/targets/nvptx/selection_faults.hpp"
+#include "compiler/targets/nvptx/unsafe_pairs.hpp"
 #include "contract/gpu_generations.hpp"
 
 namespace weft::nvptx {
@@ -85,8 +86,8 @@ std::string avoid_assembler_faults(StringRef ptx) {
   std::string text;
   for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
     std::string mended = shift_long_by_words(line, unsafe_shifts);
-    for (const auto mend : {copy_before_narrow_store, wrap_least_integer, shift_out_high_shorts,
-                            shift_out_high_word}) {
+    for (const auto mend :
+         {copy_before_narrow_store, respell, shift_out_high_shorts, shift_out_high_word}) {
       mended = mend(mended);
     }
     text += mended + '\n';
@@ -164,7 +165,7 @@ Expected<std::string> emit_ptx(Module& module, TargetMachine& machine) {
   context.setOptPassGate(previous_gate);
   context.setDiagnosticHandler(std::move(previous));
   if (!error.empty()) return createStringError(error);
-  return avoid_assembler_faults(text);
+  return avoid_assembler_faults(separate_unsafe_pairs(text));
 }
 
 }  // namespace weft::nvptx
