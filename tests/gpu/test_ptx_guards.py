@@ -46,6 +46,41 @@ def test_the_high_word_of_a_long_is_shifted_out(ptx):
     assert not re.search(r"mov\.b64\s+\{", code)
 
 
+@pytest.mark.parametrize(
+    ("kind", "value", "first"),
+    [
+        ("int", "-x[1] >> 4", "neg.s32"),
+        ("int", "(ulong)(uint)mul_hi(x[1], x[1]) - *(global ulong*)x >> 32", "mul.hi.s32"),
+        ("int", "as_int((float)(uint)(char)(x[1] >> 8)) + x[1]", "bfe.s32"),
+        ("float", "-(float)(x[1] < 1 & x[2] < 2)", "selp.b32"),
+        ("float", "-fabs((float)(x[1] < 9) - 1)", "selp.f32"),
+        ("float", "fmax(fmin(x[1], 1), 0)", "min.f32"),
+        ("float", "clamp(x[1], -0.0f, 1.0f)", "max.f32"),
+        ("half", "fmax(fmin(x[1], 1.0h), 0.0h)", "min.f16"),
+        ("half", "clamp(x[1], -0.0h, 1.0h)", "mov.b16"),
+        ("int", "-x[1] / x[2] + (x[3] >> 4)", None),
+        ("float", "clamp(x[1], 0.0f, 1.0f)", None),
+    ],
+)
+def test_a_copy_parts_what_the_assembler_would_merge_wrongly(ptx, kind, value, first):
+    code = ptx(f"kernel void k(global {kind}* x) {{ x[0] = {value}; }}")
+    assert re.findall(r"(\S+) .*\n\tsad\.u", code) == ([first] if first else [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "spelling"),
+    [
+        ("ushort", "min(x[1], (ushort)25)", "min.u32"),
+        ("short", "max(x[1], (short)-25)", "max.s32"),
+        ("float", "x[1] < 2 ? 1.0f : -0.0f", "selp.b32"),
+        ("float", "fabs(x[1]) >= -2 ? x[2] : 3", "setp.ltu.f32"),
+        ("float", "fabs(x[1]) > -2 ? x[2] : 3", "setp.leu.f32"),
+    ],
+)
+def test_an_instruction_that_the_assembler_mistakes_is_respelt(ptx, kind, value, spelling):
+    assert spelling in ptx(f"kernel void k(global {kind}* x) {{ x[0] = {value}; }}")
+
+
 def test_a_long_is_shifted_by_31_as_two_words(ptx):
     code = ptx("kernel void k(global long* x) { x[0] = x[1] << 31; x[2] = x[3] << 30; }")
     assert re.findall(r"shl\.b64.*, (3\d);", code) == ["30"]

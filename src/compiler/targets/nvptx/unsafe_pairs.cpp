@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/GlobPattern.h>
 
 #include <utility>
 
@@ -13,70 +14,68 @@ namespace {
 
 using namespace llvm;
 
-/// A line of PTX. It has an opcode only if it is laid out as LLVM's instructions with a source are.
-struct Line {
-  explicit Line(StringRef text) {
-    const auto [first, rest] = text.ltrim().split(" \t");
-    rest.rtrim(';').split(operands, ", ");
-    if (operands.size() > 1) opcode = first;
-  }
-
-  StringRef opcode;
-  SmallVector<StringRef, 4> operands;  ///< The result is the first.
-};
-
-bool converts_word_to_float(const Line& line) {
-  return line.opcode.starts_with("cvt.") && line.opcode.contains(".f") &&
-         (line.opcode.ends_with(".u32") || line.opcode.ends_with(".s32"));
-}
-
-bool selects_a_constant(const Line& line) {
-  const auto is_number = [](StringRef operand) { return !operand.starts_with('%'); };
-  return line.opcode == "selp.b32" && count_if(line.operands, is_number) == 2;
-}
-
+/// Two globs. The first instruction's result, of 16 or 32 bits, is read by the second.
 struct Pair {
-  bool (*is_first)(const Line&);
-  bool (*is_second)(const Line&);
+  StringRef first;
+  StringRef second;
 };
 
 constexpr Pair pairs[] = {
     // (-x >> n) + y would be y - (x >> n).
-    {[](const Line& line) { return line.opcode == "neg.s32"; },
-     [](const Line& line) { return line.opcode == "shr.s32"; }},
+    {"neg.s32 *", "shr.s32 *"},
+    // Subtracting a long whose low word is zero from the product would borrow.
+    {"mul.hi.?32 *", "{cvt.?64.u32,mov.b64} *"},
     // A negative byte or short would be converted as one, though it has been cast to unsigned.
-    {[](const Line& line) { return line.opcode == "bfe.s32"; },
-     [](const Line& line) { return converts_word_to_float(line) && line.opcode.ends_with("u32"); }},
-    // The constants would be negated before they are converted, and -0 be lost.
-    {selects_a_constant, converts_word_to_float},
+    {"bfe.s32 *", "cvt.*.f??.u32 *"},
+    // A negation would be applied to the two constants, and lose the sign of a zero.
+    {"selp.?32 *, [!%]*, [!%]*", "{cvt.*.f??.?32,abs.f32,neg.f32} *"},
+    // These would become a saturation, which gives +0 for a NaN and for -0.
+    {"min.f32 *, 0f3F800000;", "max.f32 *, 0f[08]0000000;"},
+    {"max.f32 *, 0f80000000;", "min.f32 *"},
+    {"min.f16*", "max.f16*"},
+    {"mov.b16 *, 0x8000;", "max.f16*"},
 };
 
-/// Functions share their registers' names, which costs at worst a needless copy.
-std::string separate(const Pair& pair, StringRef ptx) {
-  DenseSet<StringRef> firsts;
-  for (const StringRef text : split(ptx, '\n')) {
-    if (const Line line(text); pair.is_first(line)) firsts.insert(line.operands[0]);
+GlobPattern glob_of(StringRef text) {
+  return cantFail(GlobPattern::create(text, /*MaxSubPatterns=*/4));
+}
+
+/// The operand that `instruction` sets, and the text of the others. Both are empty unless it is
+/// laid out as LLVM does that, which inline PTX need not be.
+std::pair<StringRef, StringRef> result_and_sources(StringRef instruction) {
+  return instruction.split(" \t").second.split(", ");
+}
+
+/// The lines that are the first of `pair`. Functions share their registers' names, which costs at
+/// worst a needless copy.
+void find_firsts(const Pair& pair, ArrayRef<StringRef> lines, DenseSet<StringRef>& firsts) {
+  const GlobPattern first = glob_of(pair.first), second = glob_of(pair.second);
+  SmallVector<StringRef> sources;
+  for (const StringRef line : lines) {
+    if (second.match(line.ltrim())) SplitString(result_and_sources(line).second, sources, " ,{};");
   }
-  std::string result;
-  for (const StringRef text : split(ptx.rtrim('\n'), '\n')) {
-    Line line(text);
-    if (pair.is_second(line) && firsts.contains(line.operands[1])) {
-      // The assembler does not see that a number's distance from zero is that number.
-      const StringRef source = std::exchange(line.operands[1], "%copy");
-      result += formatv("\t{{ .reg .b32 %copy; sad.u32 %copy, {0}, 0, 0; {1} {2}; }\n", source,
-                        line.opcode, join(line.operands, ", "));
-    } else {
-      result.append(text).push_back('\n');
-    }
+  const DenseSet<StringRef> read(from_range, sources);
+  for (const StringRef line : lines) {
+    if (first.match(line.ltrim()) && read.contains(result_and_sources(line).first))
+      firsts.insert(line);
   }
-  return result;
 }
 
 }  // namespace
 
 std::string separate_unsafe_pairs(StringRef ptx) {
-  std::string text = ptx.str();
-  for (const Pair& pair : pairs) text = separate(pair, text);
+  SmallVector<StringRef> lines;
+  ptx.rtrim('\n').split(lines, '\n');
+  DenseSet<StringRef> firsts;
+  for (const Pair& pair : pairs) find_firsts(pair, lines, firsts);
+  std::string text;
+  for (const StringRef line : lines) {
+    text.append(line).push_back('\n');
+    if (!firsts.contains(line)) continue;
+    // The assembler does not see that a number's distance from zero is that number.
+    const StringRef result = result_and_sources(line).first;
+    text += formatv("\tsad.u{0} \t{1}, {1}, 0, 0;\n", result.starts_with("%rs") ? 16 : 32, result);
+  }
   return text;
 }
 

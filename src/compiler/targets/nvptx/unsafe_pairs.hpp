@@ -9,7 +9,7 @@ namespace weft::nvptx {
 
 /// The source file has the table of pairs.
 ///
-/// Ensures: the second of such a pair reads the first through a copy that the assembler keeps.
+/// Ensures: the first of such a pair is followed by a copy that the assembler does not see through.
 std::string separate_unsafe_pairs(llvm::StringRef ptx);
 
 }  // namespace weft::nvptx
