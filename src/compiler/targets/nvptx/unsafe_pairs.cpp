@@ -25,6 +25,8 @@ constexpr Pair pairs[] = {
     {"neg.s32 *", "shr.s32 *"},
     // Subtracting a long whose low word is zero from the product would borrow.
     {"mul.hi.?32 *", "{cvt.?64.u32,mov.b64} *"},
+    // Each sum would repeat the product, and one of them then be taken for an earlier one.
+    {"mul.hi.?32 *", "{add,sub}.s32 *"},
     // A negative byte or short would be converted as one, though it has been cast to unsigned.
     {"bfe.s32 *", "cvt.*.f??.u32 *"},
     // A negation would be applied to the two constants, and lose the sign of a zero.
