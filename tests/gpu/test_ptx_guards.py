@@ -52,6 +52,8 @@ def test_the_high_word_of_a_long_is_shifted_out(ptx):
         ("int", "-x[1] >> 4", "neg.s32"),
         ("int", "(ulong)(uint)mul_hi(x[1], x[1]) - *(global ulong*)x >> 32", "mul.hi.s32"),
         ("uint", "mul_hi(x[1], x[2]) + x[3]", "mul.hi.u32"),
+        ("double", "max((int)(double)(x[1] < x[2]), -9)", "selp.f64"),
+        ("long", "as_int((float)(x[1] << 40))", "shl.b64"),
         ("int", "as_int((float)(uint)(char)(x[1] >> 8)) + x[1]", "bfe.s32"),
         ("float", "-(float)(x[1] < 1 & x[2] < 2)", "selp.b32"),
         ("float", "-fabs((float)(x[1] < 9) - 1)", "selp.f32"),

@@ -65,19 +65,24 @@ def shrunk(device, formula: Formula, inputs: Values) -> str | None:
     return None
 
 
-@np.errstate(all="ignore")
-def check(kind: str, seed: int) -> list[str]:
-    dice, device = Random(seed), shared_device(kind)
+def make_batch(seed: int) -> tuple[list[Formula], Values]:
+    dice = Random(seed)
     type = dice.choice([*TYPES, INT, UINT, UINT, ULONG]).times(dice.choice([1, 1, 1, 2, 4]))
     formulas = [make_formula(dice, type) for _ in range(FORMULAS)]
     numbers = [make_number(dice, type) for _ in range(400)] + [np.nan] * (4 * type.is_float)
     shape = FORMULAS, len(INPUTS), ITEMS, type.width
     inputs = np.random.default_rng(seed).choice(np.array(numbers, type.dtype), shape)
     inputs[:, -1] = inputs[:, -1, :1]
-    return [
-        f"seed {seed}: {shrunk(device, formulas[k], inputs[k]) or 'among others, ' + words}"
-        for k, words in mismatches(device, formulas, inputs).items()
-    ]
+    return formulas, inputs
+
+
+def check(kind: str, seed: int) -> list[str]:
+    with np.errstate(all="ignore"):
+        device, (formulas, inputs) = shared_device(kind), make_batch(seed)
+        return [
+            f"seed {seed}: {shrunk(device, formulas[k], inputs[k]) or 'among others, ' + words}"
+            for k, words in mismatches(device, formulas, inputs).items()
+        ]
 
 
 def main() -> bool:

@@ -16,9 +16,10 @@ def test_random_formulas_match_numpy(device, seed):
     assert check(device.kind, seed) == []
 
 
-def test_a_high_product_that_is_added_again_and_again(gpu):
-    """NVIDIA's assembler went wrong only with the registers that this seed's kernel gave it."""
-    assert harness.in_new_process(check, "gpu", 107226, settings={"WEFT_TIER": "tuned"}) == []
+@pytest.mark.parametrize("seed", [107226, 110041])
+def test_no_instruction_is_dropped_as_a_repeat(gpu, seed):
+    """NVIDIA's assembler went wrong only with the registers that these seeds' kernels gave it."""
+    assert harness.in_new_process(check, "gpu", seed, settings={"WEFT_TIER": "tuned"}) == []
 
 
 def test_a_wrong_step_is_noticed_and_left_alone(cpu):

@@ -6,17 +6,12 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
 
+#include "compiler/targets/nvptx/register_names.hpp"
+
 namespace weft::nvptx {
 namespace {
 
 using namespace llvm;
-
-/// By the names that LLVM gives its registers. Zero for a constant.
-unsigned bits_of(StringRef operand) {
-  if (operand.starts_with("%rd")) return 64;
-  if (operand.starts_with("%rs")) return 16;
-  return operand.starts_with("%r") ? 32 : 0;
-}
 
 /// `store` runs up to its `sources`, which are one operand or several in braces.
 std::string through_copies(StringRef store, unsigned stored_bits, StringRef sources) {
@@ -24,9 +19,10 @@ std::string through_copies(StringRef store, unsigned stored_bits, StringRef sour
   SmallVector<std::string> operands;
   for (const StringRef source : split(sources.trim("{}"), ", ")) {
     std::string& operand = operands.emplace_back(source);
-    if (bits_of(source) <= stored_bits) continue;
+    if (bits_of_register(source) <= stored_bits) continue;
     operand = "%stored" + std::to_string(operands.size());
-    copies += formatv(".reg .b{0} {1}; mov.b{0} {1}, {2}; ", bits_of(source), operand, source);
+    copies +=
+        formatv(".reg .b{0} {1}; mov.b{0} {1}, {2}; ", bits_of_register(source), operand, source);
   }
   const std::string list = operands.size() == 1 ? operands[0] : "{" + join(operands, ", ") + "}";
   const std::string statement = store.str() + list + ";";

@@ -9,12 +9,14 @@
 
 #include <utility>
 
+#include "compiler/targets/nvptx/register_names.hpp"
+
 namespace weft::nvptx {
 namespace {
 
 using namespace llvm;
 
-/// Two globs. The first instruction's result, of 16 or 32 bits, is read by the second.
+/// Two globs. The first instruction's result is read by the second.
 struct Pair {
   StringRef first;
   StringRef second;
@@ -25,8 +27,11 @@ constexpr Pair pairs[] = {
     {"neg.s32 *", "shr.s32 *"},
     // Subtracting a long whose low word is zero from the product would borrow.
     {"mul.hi.?32 *", "{cvt.?64.u32,mov.b64} *"},
-    // Each sum would repeat the product, and one of them then be taken for an earlier one.
+    // An instruction is dropped as a repeat if only the high word of a long operand has changed. A
+    // high product is merged with its sum, whose term becomes such a word.
     {"mul.hi.?32 *", "{add,sub}.s32 *"},
+    {"selp.?64 *, [!%]*, [!%]*", "cvt.r*64 *"},
+    {"shl.b64 *, [3-6]?;", "cvt.r*64 *"},
     // A negative byte or short would be converted as one, though it has been cast to unsigned.
     {"bfe.s32 *", "cvt.*.f??.u32 *"},
     // A negation would be applied to the two constants, and lose the sign of a zero.
@@ -48,8 +53,8 @@ std::pair<StringRef, StringRef> result_and_sources(StringRef instruction) {
   return instruction.split(" \t").second.split(", ");
 }
 
-/// The lines that are the first of `pair`. Functions share their registers' names, which costs at
-/// worst a needless copy.
+/// Adds the lines that are the first of `pair`. Functions share their registers' names, which costs
+/// at worst a needless copy.
 void find_firsts(const Pair& pair, ArrayRef<StringRef> lines, DenseSet<StringRef>& firsts) {
   const GlobPattern first = glob_of(pair.first), second = glob_of(pair.second);
   SmallVector<StringRef> sources;
@@ -58,8 +63,10 @@ void find_firsts(const Pair& pair, ArrayRef<StringRef> lines, DenseSet<StringRef
   }
   const DenseSet<StringRef> read(from_range, sources);
   for (const StringRef line : lines) {
-    if (first.match(line.ltrim()) && read.contains(result_and_sources(line).first))
+    const StringRef result = result_and_sources(line).first;
+    if (bits_of_register(result) && read.contains(result) && first.match(line.ltrim())) {
       firsts.insert(line);
+    }
   }
 }
 
@@ -76,7 +83,7 @@ std::string separate_unsafe_pairs(StringRef ptx) {
     if (!firsts.contains(line)) continue;
     // The assembler does not see that a number's distance from zero is that number.
     const StringRef result = result_and_sources(line).first;
-    text += formatv("\tsad.u{0} \t{1}, {1}, 0, 0;\n", result.starts_with("%rs") ? 16 : 32, result);
+    text += formatv("\tsad.u{0} \t{1}, {1}, 0, 0;\n", bits_of_register(result), result);
   }
   return text;
 }
