@@ -120,7 +120,10 @@ Survey survey_for_tuning(Function& kernel) {
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   survey.has_loops = !loops.empty();
-  if (survey.needs_own_thread) return survey;
+  // The work-items of a thread must meet again at the end, also after the test of the range.
+  const bool may_never_end =
+      any_of(loops, [](const Loop* loop) { return loop->hasNoExitBlocks(); });
+  if (survey.needs_own_thread || may_never_end) return survey;
   survey.has_tile_copies = any_of(instructions(kernel), is_tile_copy);
   survey.has_tile_loads = any_of(loops.getLoopsInPreorder(), [&](const Loop* loop) {
     return !tile_loads(*loop, loops, dominators).empty();
