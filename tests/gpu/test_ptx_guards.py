@@ -52,8 +52,7 @@ def test_the_high_word_of_a_long_is_shifted_out(ptx):
         ("int", "-x[1] >> 4", "neg.s32"),
         ("int", "(ulong)(uint)mul_hi(x[1], x[1]) - *(global ulong*)x >> 32", "mul.hi.s32"),
         ("uint", "mul_hi(x[1], x[2]) + x[3]", "mul.hi.u32"),
-        ("double", "max((int)(double)(x[1] < x[2]), -9)", "selp.f64"),
-        ("long", "as_int((float)(x[1] << 40))", "shl.b64"),
+        ("uint", "(uint)(0.0f - (float)(x[1] > 4))", "selp.f32"),
         ("int", "as_int((float)(uint)(char)(x[1] >> 8)) + x[1]", "bfe.s32"),
         ("float", "-(float)(x[1] < 1 & x[2] < 2)", "selp.b32"),
         ("float", "-fabs((float)(x[1] < 9) - 1)", "selp.f32"),
@@ -82,6 +81,12 @@ def test_a_copy_parts_what_the_assembler_would_merge_wrongly(ptx, kind, value, f
 )
 def test_an_instruction_that_the_assembler_mistakes_is_respelt(ptx, kind, value, spelling):
     assert spelling in ptx(f"kernel void k(global {kind}* x) {{ x[0] = {value}; }}")
+
+
+@pytest.mark.parametrize(("wide", "narrow"), [("long", "float"), ("double", "int")])
+def test_the_words_of_what_is_converted_are_tied(ptx, wide, narrow):
+    code = ptx(f"kernel void k(global {narrow}* x, {wide} y) {{ x[0] = y; }}")
+    assert re.search(r"sad\.u32 %lo, %hi, %hi, %lo;.* cvt\.r.*, %tied;", code)
 
 
 def test_a_long_is_shifted_by_31_as_two_words(ptx):

@@ -16,7 +16,7 @@ def test_random_formulas_match_numpy(device, seed):
     assert check(device.kind, seed) == []
 
 
-@pytest.mark.parametrize("seed", [107226, 110041])
+@pytest.mark.parametrize("seed", [107226, 110041, 115754])
 def test_no_instruction_is_dropped_as_a_repeat(gpu, seed):
     """NVIDIA's assembler went wrong only with the registers that these seeds' kernels gave it."""
     assert harness.in_new_process(check, "gpu", seed, settings={"WEFT_TIER": "tuned"}) == []

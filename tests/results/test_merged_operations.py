@@ -15,6 +15,7 @@ ROWS = [
     ("int", "(ulong)(uint)mul_hi(x, x) - (uint)y >> 32", 65537, 0, 0),
     ("int", "(float)(uint)(char)(x >> 8) > 0", 0xF000, 0, 1),
     ("uchar", "(uchar)~add_sat(x, y) ? x : 17", 3, 128, 3),
+    ("uchar", "(uchar)(0.0f - (float)(x > y))", 9, 4, 0),
     ("float", "floor(-(x < y ? 0.25f : 0.0f))", 2, 1, -0.0),
     ("float", "-fabs((float)(x < y) - 1)", 1, 2, -0.0),
     ("double", "-(double)(x < y && x > -y)", 2, 1, -0.0),

@@ -50,4 +50,13 @@ std::string shift_out_high_word(StringRef line) {
   return "\t{ .reg .b64 %high; " + unpack(32, parts[3], parts[1], parts[2]) + "}";
 }
 
+std::string tie_words_of_converted_long(StringRef line) {
+  static const Regex conversion("^\t(cvt\\.r[^ ]*64 \t[^,;]*), (%rd[0-9]+);$");
+  if (!line.starts_with("\tcvt.r")) return line.str();
+  // This adds the high word's distance from itself, which the assembler does not see to be zero.
+  return conversion.sub(R"(\t{ .reg .b32 %lo, %hi; .reg .b64 %tied; mov.b64 {%lo, %hi}, \2; )"
+                        R"(sad.u32 %lo, %hi, %hi, %lo; mov.b64 %tied, {%lo, %hi}; \1, %tied; })",
+                        line);
+}
+
 }  // namespace weft::nvptx

@@ -19,4 +19,9 @@ std::string shift_out_high_shorts(llvm::StringRef line);
 /// Ensures: the line of PTX takes the high word of a long only by a shift.
 std::string shift_out_high_word(llvm::StringRef line);
 
+/// Driver 580 drops an instruction as a repeat if only the high word of its operand has changed.
+///
+/// Ensures: if the line of PTX rounds 64 bits, it sets their low word anew for each high word.
+std::string tie_words_of_converted_long(llvm::StringRef line);
+
 }  // namespace weft::nvptx

@@ -86,8 +86,8 @@ std::string avoid_assembler_faults(StringRef ptx) {
   std::string text;
   for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
     std::string mended = shift_long_by_words(line, unsafe_shifts);
-    for (const auto mend :
-         {copy_before_narrow_store, respell, shift_out_high_shorts, shift_out_high_word}) {
+    for (const auto mend : {copy_before_narrow_store, respell, shift_out_high_shorts,
+                            shift_out_high_word, tie_words_of_converted_long}) {
       mended = mend(mended);
     }
     text += mended + '\n';

@@ -27,15 +27,12 @@ constexpr Pair pairs[] = {
     {"neg.s32 *", "shr.s32 *"},
     // Subtracting a long whose low word is zero from the product would borrow.
     {"mul.hi.?32 *", "{cvt.?64.u32,mov.b64} *"},
-    // An instruction is dropped as a repeat if only the high word of a long operand has changed. A
-    // high product is merged with its sum, whose term becomes such a word.
+    // The sum's term would become the high word of a long operand: see tie_words_of_converted_long.
     {"mul.hi.?32 *", "{add,sub}.s32 *"},
-    {"selp.?64 *, [!%]*, [!%]*", "cvt.r*64 *"},
-    {"shl.b64 *, [3-6]?;", "cvt.r*64 *"},
     // A negative byte or short would be converted as one, though it has been cast to unsigned.
     {"bfe.s32 *", "cvt.*.f??.u32 *"},
-    // A negation would be applied to the two constants, and lose the sign of a zero.
-    {"selp.?32 *, [!%]*, [!%]*", "{cvt.*.f??.?32,abs.f32,neg.f32} *"},
+    // These would be applied to the two constants, but lose the sign of a zero or fail to saturate.
+    {"selp.?32 *, [!%]*, [!%]*", "{cvt.r*,abs.f32,neg.f32} *"},
     // These would become a saturation, which gives +0 for a NaN and for -0.
     {"min.f32 *, 0f3F800000;", "max.f32 *, 0f[08]0000000;"},
     {"max.f32 *, 0f80000000;", "min.f32 *"},
