@@ -24,6 +24,7 @@
 #include "compiler/targets/nvptx/retarget.hpp"
 #include "compiler/targets/nvptx/waiting_warps.hpp"
 #include "compiler/targets/nvptx/warps.hpp"
+#include "compiler/targets/nvptx/yielding_loops.hpp"
 #include "compiler/vectorize/canonical_form.hpp"
 
 namespace weft::nvptx {
@@ -110,6 +111,7 @@ constexpr Stage<Compilation> stages[] = {
     {"reducible", [](Compilation& it) { return it.run_everywhere(loops); }},
     {"local-layout", [](Compilation& it) { gpu::lay_out_variables(it.module); }},
     {"constant-data", [](Compilation& it) { spell_out_constant_data(it.module); }},
+    {"yielding-loops", [](Compilation& it) { keep_yielding_lanes_apart(*it.kernel); }},
     {"await", await_earlier_kernel},
     {"emit", emit, {without_primitives}},
 };
