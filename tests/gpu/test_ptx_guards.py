@@ -174,6 +174,26 @@ def test_a_shift_into_the_sign_is_no_product(ptx):
     assert not re.search(r"mul\.wide.*, -2147483648;", ptx(source))
 
 
+@pytest.mark.parametrize(
+    ("statement", "forks"),
+    [
+        ("for (int old; old = x, (x = atomic_cmpxchg(v, old, 3 * old)) != old;) {}", 2),
+        ("while ((x = atomic_inc(v)) < n) a[x] = 1;", 2),
+        ("for (int j = 0; j < n; ++j) if (v[j]) { if (a[j]) break; ++a[x]; }", 2),
+        ("atomic_fetch_max((global atomic_float*)v, (float)x);", 2),
+        ("for (int j = 0; j < n; ++j) if (atomic_inc(v + j) == 0) a[j] = x;", 0),
+        ("while (a[x]) x += v[0] & 0;", 0),
+    ],
+)
+def test_a_loop_that_yields_is_one_that_only_some_lanes_seem_to_reach(ptx, statement, forks):
+    source = f"""kernel void k(global int* a, volatile global int* v, int n) {{
+                   int x = a[get_global_id(0)];
+                   {statement}
+                   a[get_global_id(0)] = x;
+                 }}"""
+    assert ptx(source, "--options=-cl-std=CL3.0").count("trap;") == forks
+
+
 def test_each_loop_has_one_entry(compile_kernel):
     source = """kernel void k(volatile global int* x) {
                   if (x[0]) goto second;

@@ -21,8 +21,8 @@ using namespace llvm;
 /// The card lacks these, so LLVM's back end retries a compare-exchange.
 bool becomes_a_loop(const Instruction& instruction) {
   if (!isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return false;
-  if (is_contained({8U, 16U}, instruction.getOperand(1)->getType()->getScalarSizeInBits()))
-    return true;
+  const unsigned bits = instruction.getOperand(1)->getType()->getScalarSizeInBits();
+  if (bits == 8 || bits == 16) return true;
   const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
   return update && update->getOperation() != AtomicRMWInst::FAdd &&
          (update->isFloatingPointOperation() || update->getOperation() == AtomicRMWInst::Nand);
@@ -37,6 +37,7 @@ bool polls(const Instruction& instruction) {
 
 using Test = function_ref<bool(const Instruction&)>;
 
+/// Whether a read that `may_poll` has a say in when the loop ends, by a value or through a branch.
 bool yields(const Loop& loop, const PostDominatorTree& joins, Test may_poll) {
   SmallSetVector<Instruction*, 16> influenced;
   for (BasicBlock* block : loop.blocks()) {
@@ -79,7 +80,8 @@ void fork_before(Instruction& next, unsigned number) {
   Value* never = builder.CreateICmpEQ(own_bit, builder.getInt32(3 * number));
   builder.SetInsertPoint(
       SplitBlockAndInsertIfThen(never, next.getIterator(), /*Unreachable=*/true));
-  // With an access on both ways, the assembler loads what all accesses need before they part.
+  // No multiple of three is one bit. With an access on both ways, the assembler loads what all
+  // accesses need before they part.
   Type* pointer = builder.getPtrTy(NVPTXAS::ADDRESS_SPACE_GLOBAL);
   builder.CreateStore(own_bit, builder.CreateIntToPtr(own_bit, pointer), /*isVolatile=*/true);
   builder.CreateIntrinsic(Intrinsic::trap, {});
