@@ -6,7 +6,15 @@ import numpy as np
 
 from variants import check_cases, every_variant
 
-DTYPES = {"uchar": "u1", "int": "i4", "half": "f2", "float": "f4", "double": "f8"}
+DTYPES = {
+    "char": "i1",
+    "uchar": "u1",
+    "short": "i2",
+    "int": "i4",
+    "half": "f2",
+    "float": "f4",
+    "double": "f8",
+}
 
 # The type of all three, a value made of x and y, then x, y and that value.
 ROWS = [
@@ -14,6 +22,10 @@ ROWS = [
     ("int", "(-(int)(as_long((int2)(y, x)) + 1 >> 32) >> 4) + y", 5, 20, 19),
     ("int", "(ulong)(uint)mul_hi(x, x) - (uint)y >> 32", 65537, 0, 0),
     ("int", "(float)(uint)(char)(x >> 8) > 0", 0xF000, 0, 1),
+    ("short", "mul_hi((int)x, (int)y)", -9, 300, -1),
+    ("short", "(long)x * y >> 24", -9, 300, -1),
+    ("short", "((ulong)(ushort)x * (ushort)y >> 32) + x", -9, -300, -9),
+    ("char", "mul_hi((int)x, (int)y)", -9, 100, -1),
     ("uchar", "(uchar)~add_sat(x, y) ? x : 17", 3, 128, 3),
     ("uchar", "(uchar)(0.0f - (float)(x > y))", 9, 4, 0),
     ("float", "floor(-(x < y ? 0.25f : 0.0f))", 2, 1, -0.0),

@@ -264,9 +264,11 @@ void finish_function(Function& function, Compilation& in) {
   if (!is_plain) optimize_entry(function, in.is_thorough(), in.passes);
   reveal_conversions_to_half(function);
   if (!is_plain) fit_to_instructions(function, in);
-  // Plain code needs this too: with AVX-512, LLVM 22's own `fmax` of a NaN and a converted integer
+  if (!in.module.getTargetTriple().isX86()) return;
+  // Plain code needs these too: with AVX-512, LLVM 22's own `fmax` of a NaN and a converted integer
   // gives the NaN.
-  if (in.module.getTargetTriple().isX86()) spell_out_extremes(function, in.job.target);
+  spell_out_extremes(function, in.job.target);
+  multiply_shorts_as_ints(function);
 }
 
 void finish(Compilation& in) {
