@@ -6,7 +6,6 @@ check_chains.py 0 200 --gpu         on a card
 check_chains.py 17 18 --show        one seed's program, with its kernels
 """
 
-import argparse
 import pprint
 import re
 import sys
@@ -19,6 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from chaingen.chains import SEEDS_FOR_A_POOL, make_program  # noqa: E402
 from chaingen.runner import Runner  # noqa: E402
+from seed_options import seed_parser  # noqa: E402
 
 import harness  # noqa: E402
 
@@ -72,13 +72,7 @@ def compare(kind: str, seeds: range) -> tuple[list[str], Counter]:
 
 
 def main() -> bool:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("first", type=int)
-    parser.add_argument("end", type=int)
-    parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--gpu", action="store_true")
+    parser = seed_parser(__doc__)
     parser.add_argument("--show", action="store_true", help="print the programs, and run none")
     options = parser.parse_args()
     if options.show:

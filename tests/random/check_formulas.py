@@ -5,7 +5,6 @@ check_formulas.py 0 1000 --jobs 4     seeds 0 to 999
 check_formulas.py 0 1000 --gpu        on a card
 """
 
-import argparse
 import functools
 import os
 import sys
@@ -18,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 import numpy as np  # noqa: E402
 from formulagen.formulas import INPUTS, TURNS, Formula  # noqa: E402
 from formulagen.make_formula import TYPES, make_formula, make_number  # noqa: E402
+from seed_options import seed_parser  # noqa: E402
 
 import harness  # noqa: E402
 from kernelgen.types import INT, UINT, ULONG, Values  # noqa: E402
@@ -86,14 +86,7 @@ def check(kind: str, seed: int) -> list[str]:
 
 
 def main() -> bool:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("first", type=int)
-    parser.add_argument("end", type=int)
-    parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("--gpu", action="store_true")
-    options = parser.parse_args()
+    options = seed_parser(__doc__).parse_args()
     kind, seeds, wrong = "gpu" if options.gpu else "cpu", range(options.first, options.end), 0
     library = str(harness.LIBRARY)
     os.environ.update(OCL_ICD_VENDORS=library, OCL_ICD_FILENAMES=library, WEFT_DEVICES=kind)
