@@ -241,7 +241,8 @@ def test_lanes_that_pass_a_lock_are_kept_apart(ptx):
                   barrier(CLK_LOCAL_MEM_FENCE);
                   atomic_add(total, drawn);
                 }"""
-    assert re.search(r"%lanemask_eq.*bar\.warp\.sync.*bar\.sync", ptx(source), re.S)
+    hidden_address = r"selp\.b64\s+(%rd\d+), 128, 0.*add\.s64\s+(%rd\d+), %rd\d+, \1;.*\[\2\]"
+    assert re.search(hidden_address + r".*bar\.warp\.sync.*bar\.sync", ptx(source), re.S)
     assert "%lanemask_eq" not in ptx(REVERSE)
 
 

@@ -74,10 +74,11 @@ SmallVector<Instruction*> find_entrances(Function& function, Test may_poll) {
 }
 
 /// Each `number` gives another test, or the assembler would know its outcome from an earlier one.
+/// The test against zero is taken: it hides the addresses in waiting_warps.cpp.
 void fork_before(Instruction& next, unsigned number) {
   IRBuilder<> builder(&next);
   Value* own_bit = builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_lanemask_eq, {});
-  Value* never = builder.CreateICmpEQ(own_bit, builder.getInt32(3 * number));
+  Value* never = builder.CreateICmpEQ(own_bit, builder.getInt32(3 * (number + 1)));
   builder.SetInsertPoint(
       SplitBlockAndInsertIfThen(never, next.getIterator(), /*Unreachable=*/true));
   // No multiple of three is one bit. With an access on both ways, the assembler loads what all
