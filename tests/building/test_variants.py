@@ -145,6 +145,29 @@ def test_tuning_that_a_process_leaves_unfinished_goes_on_in_the_next(tmp_path):
     assert compiled_variants(log)[0] == "tuned plan 1"
 
 
+def run_three_long_launches(log, awaited):
+    device = harness.Device()
+    kernel = device.kernel("""
+    kernel void k(global uint* data, global const uint* rounds) {
+      uint value = data[get_global_id(0)];
+      for (uint round = *rounds; round > 0; --round) value = value * value + (value >> 7);
+      data[get_global_id(0)] = value;
+    }""")
+    for _ in range(3):
+        device.call(kernel, 16, None, harness.noise(1, 16), np.uint32([80_000_000]))
+    deadline = time.monotonic() + 60
+    while awaited not in compiled_variants(Path(log).read_text()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    time.sleep(0.5)  # For the verdict, which is saved next.
+
+
+def test_a_short_process_of_long_launches_goes_on_with_the_tuning(tmp_path):
+    logged(run_three_long_launches, tmp_path / "log", "tuned plan 0", folder=tmp_path)
+    _, log = logged(run_three_long_launches, tmp_path / "log", "tuned plan 1", folder=tmp_path)
+    assert compiled_variants(log)[0] == "tuned plan 1"
+
+
 def launch_in_many_ways():
     device = harness.Device()
     source = """

@@ -126,6 +126,12 @@ Choice KernelVariants::play(Tournament& tournament, const LaunchDescription& lau
   }
   advance(tournament);
   const LoadedVariant& champion = tournament.champion();
+  if (Timings* timings = tournament.count_while_resting()) {
+    return {.code = champion.code.get(),
+            .kernel = this,
+            .timings = {timings},
+            .work_items = work_items_of(launch)};
+  }
   const bool awaits_tuning =
       champion.variant.tier != Tier::tuned && tournament.stage() != Tournament::Stage::settled;
   return {champion.code.get(), awaits_tuning ? std::optional(hot_while_running) : std::nullopt};

@@ -37,8 +37,10 @@ constexpr Rules general_rules{24, 6ms, 200, 500ms, 39, 6};
 /// A device may have many launches queued before it reports the first.
 constexpr std::uint64_t most_reports_due = 64;
 
-/// In a process that ends sooner, another plan would cost more than it could save.
+/// In a process that ends sooner, another plan would cost more than it could save,
 constexpr std::chrono::nanoseconds before_resuming = 1s;
+/// unless the kernel's own launches have taken this long.
+constexpr std::chrono::nanoseconds work_before_resuming = 100ms;
 
 const Rules& rules_for(bool is_exact) { return is_exact ? exact_rules : general_rules; }
 
@@ -63,8 +65,20 @@ Tournament::Tournament(const Verdict& verdict, LoadedVariant winner)
   next_round();
 }
 
-bool Tournament::is_due_a_plan() const {
-  return stage_ == Stage::wants_plan && nanoseconds_now() >= resumes_at_;
+bool Tournament::is_due_a_plan() const { return stage_ == Stage::wants_plan && !is_resting(); }
+
+bool Tournament::is_resting() const {
+  const Timings& timings = champion_->timings;
+  return nanoseconds_now() < resumes_at_ &&
+         (timings.samples == 0 || timings.least * timings.launches < work_before_resuming);
+}
+
+Timings* Tournament::count_while_resting() {
+  if (stage_ != Stage::wants_plan || !is_resting()) {
+    return nullptr;
+  }
+  // The first launch may wait for cold memory, so the second has a say too.
+  return champion_->timings.launches++ < 2 ? &champion_->timings : nullptr;
 }
 
 void Tournament::settle_if_briefer_than(std::chrono::nanoseconds time) {
@@ -77,6 +91,7 @@ void Tournament::settle_if_briefer_than(std::chrono::nanoseconds time) {
 
 Variant Tournament::request_plan() {
   stage_ = Stage::compiling;
+  resumes_at_ = 0;
   return {Tier::tuned, next_plan_++, facts_};
 }
 

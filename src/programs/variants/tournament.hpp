@@ -43,6 +43,9 @@ class Tournament {
 
   /// Whether it is at wants_plan, and need not wait any longer.
   bool is_due_a_plan() const;
+  /// Counts a launch, if a tournament of an earlier process is waiting to go on. Not null if that
+  /// launch is to be timed.
+  Timings* count_while_resting();
   /// From wants_plan to settled, if the champion's launches are known to take less than `time`.
   void settle_if_briefer_than(std::chrono::nanoseconds time);
 
@@ -60,6 +63,7 @@ class Tournament {
   void next_round() { stage_ = has_plans_left() ? Stage::wants_plan : Stage::settled; }
 
  private:
+  bool is_resting() const;
   bool has_enough(const Timings& timings) const;
   bool is_rout() const;
   bool is_challengers_turn() const;
