@@ -11,6 +11,7 @@ DTYPES = {
     "uchar": "u1",
     "short": "i2",
     "int": "i4",
+    "ulong": "u8",
     "half": "f2",
     "float": "f4",
     "double": "f8",
@@ -26,6 +27,16 @@ ROWS = [
     ("short", "(long)x * y >> 24", -9, 300, -1),
     ("short", "((ulong)(ushort)x * (ushort)y >> 32) + x", -9, -300, -9),
     ("char", "mul_hi((int)x, (int)y)", -9, 100, -1),
+    ("ulong", "abs_diff(rotate(~(1UL << 32), (T)(x > y)), (T)(x > y))", 1, 2, 2**64 - 2**32 - 1),
+    (
+        "ulong",
+        "(y = x > y, x = rotate(~(1UL << 32), y), x > y ? x - y : y - x)",
+        1,
+        2,
+        2**64 - 2**32 - 1,
+    ),
+    ("ulong", "(y = x > y, x = rotate(~(1UL << 32), y), x > y ? y - x : x - y)", 1, 2, 2**32 + 1),
+    ("ulong", "((W)x * x > y ? (W)x * x - y : y - (W)x * x) >> 64", 2**40, 1, 2**16 - 1),
     ("uchar", "(uchar)~add_sat(x, y) ? x : 17", 3, 128, 3),
     ("uchar", "(uchar)(0.0f - (float)(x > y))", 9, 4, 0),
     ("float", "floor(-(x < y ? 0.25f : 0.0f))", 2, 1, -0.0),
@@ -49,6 +60,7 @@ def test_merged_operations(request, variant):
 def case_rows(device):
     for name, value, x, y, wanted in ROWS:
         source = f"""typedef {name} T;
+                     typedef unsigned long long W;
                      kernel void k(global T* p) {{
                        int i = get_global_id(0);
                        T x = p[i], y = p[i + 64];

@@ -7,7 +7,7 @@ import pytest
 
 from harness import Device, in_new_process
 
-CPU_VARIANTS = [("scalar", 0, None), ("quick", 0, None), ("quick", 0, "sse4")]
+CPU_VARIANTS = [("scalar", 0, None), ("quick", 0, None), ("quick", 0, "sse4"), ("quick", 0, "avx2")]
 CPU_VARIANTS += [("tuned", 0, None), ("tuned", 1, None)]
 GPU_VARIANTS = [("quick", 0, None), ("tuned", 0, None), ("tuned", 1, None), ("tuned", 2, None)]
 

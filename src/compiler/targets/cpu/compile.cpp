@@ -14,6 +14,7 @@
 #include "compiler/ir/saturation.hpp"
 #include "compiler/ir/subroutines.hpp"
 #include "compiler/lower/across_calls.hpp"
+#include "compiler/lower/distances.hpp"
 #include "compiler/lower/flat_signatures.hpp"
 #include "compiler/lower/half_overflow.hpp"
 #include "compiler/lower/retry_loops.hpp"
@@ -263,6 +264,7 @@ void finish_function(Function& function, Compilation& in) {
   const bool is_plain = !in.optimizes() && in.kernel.mapping.width == 1;
   if (!is_plain) optimize_entry(function, in.is_thorough(), in.passes);
   reveal_conversions_to_half(function);
+  spell_out_distances(function);
   if (!is_plain) fit_to_instructions(function, in);
   if (!in.module.getTargetTriple().isX86()) return;
   // Plain code needs these too: with AVX-512, LLVM 22's own `fmax` of a NaN and a converted integer

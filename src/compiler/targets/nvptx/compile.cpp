@@ -4,6 +4,7 @@
 #include <llvm/IR/DebugInfo.h>
 
 #include "compiler/ir/saturation.hpp"
+#include "compiler/lower/distances.hpp"
 #include "compiler/lower/half_overflow.hpp"
 #include "compiler/targets/gpu/local_memory.hpp"
 #include "compiler/targets/gpu/read_only_loads.hpp"
@@ -48,6 +49,7 @@ constexpr FunctionStage instructions[] = {
     {"convert-by-addition", [](FunctionState& in) { convert_by_addition(in.code); }},
     {"saturate-by-instruction", [](FunctionState& in) { saturate_by_instruction(in.code); }},
     {"wide-saturation", [](FunctionState& in) { spell_out_saturation(in.code); }},
+    {"wide-distances", [](FunctionState& in) { spell_out_distances(in.code); }},
     {"atomic-denormals", [](FunctionState& in) { keep_atomic_denormals(in.code); }},
     {"unpack-shorts", [](FunctionState& in) { unpack_short_arithmetic(in.code); }},
     {"merge-logic", [](FunctionState& in) { merge_logic(in.code); }},
