@@ -18,6 +18,7 @@
 #include "compiler/lower/flat_signatures.hpp"
 #include "compiler/lower/half_overflow.hpp"
 #include "compiler/lower/retry_loops.hpp"
+#include "compiler/lower/zero_extremes.hpp"
 #include "compiler/regions/extra_barriers.hpp"
 #include "compiler/regions/fold_rows.hpp"
 #include "compiler/regions/ids.hpp"
@@ -34,6 +35,7 @@
 #include "compiler/targets/cpu/unroll_rows.hpp"
 #include "compiler/targets/cpu/wide_masks.hpp"
 #include "compiler/targets/cpu/x86_extremes.hpp"
+#include "compiler/targets/cpu/x86_fences.hpp"
 #include "compiler/targets/cpu/x86_mask_shuffles.hpp"
 #include "compiler/targets/cpu/x86_products.hpp"
 #include "compiler/vectorize/calls.hpp"
@@ -266,11 +268,15 @@ void finish_function(Function& function, Compilation& in) {
   reveal_conversions_to_half(function);
   spell_out_distances(function);
   if (!is_plain) fit_to_instructions(function, in);
-  if (!in.module.getTargetTriple().isX86()) return;
+  if (!in.module.getTargetTriple().isX86()) {
+    keep_chosen_zeros(function);
+    return;
+  }
   // Plain code needs these too: with AVX-512, LLVM 22's own `fmax` of a NaN and a converted integer
   // gives the NaN.
   spell_out_extremes(function, in.job.target);
-  multiply_shorts_as_ints(function);
+  hide_shifted_products(function);
+  if (in.machine.unit().mask_registers) hide_chosen_bit_merges(function);
 }
 
 void finish(Compilation& in) {

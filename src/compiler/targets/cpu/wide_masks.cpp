@@ -5,6 +5,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/instructions.hpp"
+#include "compiler/targets/cpu/x86_fences.hpp"
 
 namespace weft::cpu {
 namespace {
@@ -35,13 +36,6 @@ bool is_negated(CmpInst::Predicate predicate) {
          is_contained({CmpInst::ICMP_NE, CmpInst::ICMP_UGT, CmpInst::ICMP_ULT, CmpInst::ICMP_SGE,
                        CmpInst::ICMP_SLE},
                       predicate);
-}
-
-/// Costs nothing, and hides from instruction selection that the lanes came from bools.
-Value* hide_origin(IRBuilder<>& builder, Value* lanes) {
-  Type* floats = lanes->getType()->getWithNewType(builder.getFloatTy());
-  Value* fenced = builder.CreateArithmeticFence(builder.CreateBitCast(lanes, floats), floats);
-  return builder.CreateBitCast(fenced, lanes->getType());
 }
 
 class MaskWidener {

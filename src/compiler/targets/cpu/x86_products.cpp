@@ -1,6 +1,5 @@
 #include "compiler/targets/cpu/x86_products.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -107,26 +106,6 @@ void multiply_in_place(Function& function) {
     }
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(dead);
-}
-
-void multiply_shorts_as_ints(Function& function) {
-  const DataLayout& layout = function.getDataLayout();
-  const auto is_short = [&](Value* x) { return ComputeMaxSignificantBits(x, layout) <= 16; };
-  const auto is_ushort = [&](Value* x) {
-    return computeKnownBits(x, layout).countMaxActiveBits() <= 16;
-  };
-  for (BinaryOperator* wide : all_of_kind<BinaryOperator>(function)) {
-    Type* type = wide->getType();
-    if (wide->getOpcode() != Instruction::Mul || !type->isVectorTy() ||
-        !type->isIntOrIntVectorTy(64))
-      continue;
-    const bool is_signed = all_of(wide->operand_values(), is_short);
-    if (!is_signed && !all_of(wide->operand_values(), is_ushort)) continue;
-    IRBuilder<> builder(wide);
-    Value* a = builder.CreateTrunc(wide->getOperand(0), type->getWithNewBitWidth(32));
-    Value* b = builder.CreateTrunc(wide->getOperand(1), a->getType());
-    replace_and_erase(*wide, builder.CreateIntCast(builder.CreateMul(a, b), type, is_signed));
-  }
 }
 
 }  // namespace weft::cpu

@@ -13,10 +13,4 @@ namespace weft::cpu {
 ///           low half of the same product comes from there too.
 void multiply_in_place(llvm::Function& function);
 
-/// LLVM 22 takes any 16 bits from the top of a product of shorts out of `pmulhw`'s result, even if
-/// the product is a long and they lie above that.
-///
-/// Ensures: no vector of longs is a product of two signed or two unsigned 16-bit numbers.
-void multiply_shorts_as_ints(llvm::Function& function);
-
 }  // namespace weft::cpu

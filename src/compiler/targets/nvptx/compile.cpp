@@ -6,6 +6,7 @@
 #include "compiler/ir/saturation.hpp"
 #include "compiler/lower/distances.hpp"
 #include "compiler/lower/half_overflow.hpp"
+#include "compiler/lower/zero_extremes.hpp"
 #include "compiler/targets/gpu/local_memory.hpp"
 #include "compiler/targets/gpu/read_only_loads.hpp"
 #include "compiler/targets/gpu/remarks.hpp"
@@ -50,6 +51,7 @@ constexpr FunctionStage instructions[] = {
     {"saturate-by-instruction", [](FunctionState& in) { saturate_by_instruction(in.code); }},
     {"wide-saturation", [](FunctionState& in) { spell_out_saturation(in.code); }},
     {"wide-distances", [](FunctionState& in) { spell_out_distances(in.code); }},
+    {"chosen-zeros", [](FunctionState& in) { keep_chosen_zeros(in.code); }},
     {"atomic-denormals", [](FunctionState& in) { keep_atomic_denormals(in.code); }},
     {"unpack-shorts", [](FunctionState& in) { unpack_short_arithmetic(in.code); }},
     {"merge-logic", [](FunctionState& in) { merge_logic(in.code); }},
