@@ -165,6 +165,15 @@ def test_a_move_between_spaces_is_made(ptx):
     assert "ld.shared" in code and "st.global" in code
 
 
+@pytest.mark.parametrize(
+    ("choice", "is_one_instruction"),
+    [("x < 0 ? x : 0", False), ("x > -0.0f ? x : -0.0f", False), ("x > 0 ? x : 0", True)],
+)
+def test_a_choice_of_zero_is_an_extreme_only_if_the_sign_is_kept(ptx, choice, is_one_instruction):
+    source = f"kernel void k(global float* p) {{ float x = p[1]; p[0] = {choice}; }}"
+    assert bool(re.search(r"(min|max)\.f32", ptx(source))) == is_one_instruction
+
+
 def test_a_shift_into_the_sign_is_no_product(ptx):
     source = """kernel void k(global int* x, global long* y) {
                   int mask = 0;

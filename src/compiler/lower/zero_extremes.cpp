@@ -17,12 +17,12 @@ void keep_chosen_zeros(Function& function) {
     if (!test || (isa<FPMathOperator>(choice) && choice->hasNoSignedZeros())) continue;
     Value *x = nullptr, *zero = nullptr;
     const SelectPatternFlavor flavor = matchSelectPattern(choice, x, zero).Flavor;
-    if (flavor == SPF_FMINNUM ? !match(zero, m_PosZeroFP())
-                              : flavor != SPF_FMAXNUM || !match(zero, m_NegZeroFP())) {
-      continue;
-    }
+    const bool loses_sign = (flavor == SPF_FMINNUM && match(zero, m_PosZeroFP())) ||
+                            (flavor == SPF_FMAXNUM && match(zero, m_NegZeroFP()));
+    if (!loses_sign || zero != test->getOperand(1)) continue;
     IRBuilder<> builder(choice);
-    choice->setCondition(builder.CreateFCmp(test->getPredicate(), x, builder.CreateFNeg(zero)));
+    choice->setCondition(
+        builder.CreateFCmp(test->getPredicate(), test->getOperand(0), builder.CreateFNeg(zero)));
   }
 }
 

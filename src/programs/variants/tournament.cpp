@@ -91,7 +91,9 @@ void Tournament::settle_if_briefer_than(std::chrono::nanoseconds time) {
 
 Variant Tournament::request_plan() {
   stage_ = Stage::compiling;
-  resumes_at_ = 0;
+  if (std::exchange(resumes_at_, 0) != 0) {
+    champion_->timings = {};  // The first launches of a process would be unfair in a duel.
+  }
   return {Tier::tuned, next_plan_++, facts_};
 }
 
