@@ -276,7 +276,11 @@ void finish_function(Function& function, Compilation& in) {
   // gives the NaN.
   spell_out_extremes(function, in.job.target);
   hide_shifted_products(function);
-  if (in.machine.unit().mask_registers) hide_chosen_bit_merges(function);
+  if (in.machine.unit().mask_registers) {
+    hide_chosen_bit_merges(function);
+  } else {
+    hide_masks_of_loads(function);
+  }
 }
 
 void finish(Compilation& in) {

@@ -1,5 +1,6 @@
 #include "compiler/targets/cpu/x86_fences.hpp"
 
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/instructions.hpp"
@@ -59,6 +60,23 @@ void hide_chosen_bit_merges(Function& function) {
     for (Use& arm : drop_begin(choice->operands())) {
       if (may_merge_bits(arm)) hide(arm);
     }
+  }
+}
+
+void hide_masks_of_loads(Function& function) {
+  for (IntrinsicInst* load : all_of_kind<IntrinsicInst>(function)) {
+    if (load->getIntrinsicID() != Intrinsic::masked_load) continue;
+    Use& mask = load->getArgOperandUse(1);
+    if (isa<Constant>(mask)) continue;
+    IRBuilder<> builder(load);
+    // The instruction reads only the signs, so a wide mask serves as it is.
+    Value* signs = nullptr;
+    if (!match(mask.get(), m_SpecificICmp(CmpInst::ICMP_SLT, m_Value(signs), m_Zero())) ||
+        !signs->getType()->isIntOrIntVectorTy(32)) {
+      const unsigned bits = load->getType()->getScalarSizeInBits() == 64 ? 64 : 32;
+      signs = builder.CreateSExt(mask, mask->getType()->getWithNewBitWidth(bits));
+    }
+    mask.set(builder.CreateIsNeg(hide_origin(builder, signs)));
   }
 }
 

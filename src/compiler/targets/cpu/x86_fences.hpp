@@ -23,4 +23,11 @@ void hide_shifted_products(llvm::Function& function);
 /// Ensures:  no choice between vectors takes such a merge straight from its operation.
 void hide_chosen_bit_merges(llvm::Function& function);
 
+/// Without mask registers, a masked load is split into registers. One whose part of the mask is
+/// found to be constant only then may read all its lanes, though none is set.
+///
+/// Requires: all optimisation has run.
+/// Ensures:  a load's mask is a constant, or nothing is known of any lane.
+void hide_masks_of_loads(llvm::Function& function);
+
 }  // namespace weft::cpu
