@@ -107,9 +107,9 @@ def run(program, *args, settings=None, check=True, **options):
     command = [str(word) for word in (built if built.exists() else program, *args)]
     options = {"text": True, "timeout": 120, "stdout": subprocess.PIPE, **options}
     done = subprocess.run(command, env=environment(settings), stderr=subprocess.PIPE, **options)
-    assert (
-        not check or done.returncode == 0
-    ), f"{' '.join(command)} ended with status {done.returncode}\n{done.stderr}"
+    assert not check or done.returncode == 0, (
+        f"{' '.join(command)} ended with status {done.returncode}\n{done.stderr}"
+    )
     return done
 
 

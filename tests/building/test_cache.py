@@ -133,7 +133,7 @@ def test_a_limit_on_file_size_does_not_end_the_host():
 
 @pytest.mark.parametrize("mount_options", ["ro", "noexec", "size=4k"])
 def test_the_file_system_may_be_read_only_noexec_or_full(tmp_path, mount_options):
-    mount = f'mount -t tmpfs -o mode=700,{mount_options} weft "$0"'
+    mount = f"mount -t tmpfs -o mode=700,{mount_options} weft \"$0\""
     unshare = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
     if subprocess.run([*unshare, mount, tmp_path], capture_output=True).returncode != 0:
         pytest.skip("cannot mount a file system in a namespace of its own")

@@ -91,6 +91,6 @@ def call_of(name, arrays):
 def assert_within(errors, limit, results, arrays):
     worst = np.argmax(errors)
     where = ", ".join(float(array[worst]).hex() for array in arrays)
-    assert (
-        errors[worst] <= limit
-    ), f"({where}) gave {float(results[worst]).hex()}, an error of {errors[worst]:.3g}"
+    assert errors[worst] <= limit, (
+        f"({where}) gave {float(results[worst]).hex()}, an error of {errors[worst]:.3g}"
+    )
