@@ -136,20 +136,21 @@ class Distributor {
   static void keep_state_near(BasicBlock& loop, BasicBlock& before, BasicBlock* after) {
     for (PHINode& phi : loop.phis()) {
       auto* restore = dyn_cast<LoadInst>(phi.getIncomingValueForBlock(&before));
-      if (!restore || !is_restore(*restore)) continue;
-      StoreInst* save = save_of(*phi.getIncomingValueForBlock(&loop), *restore);
+      auto* sum = dyn_cast<Instruction>(phi.getIncomingValueForBlock(&loop));
+      if (!restore || !is_restore(*restore) || !sum || sum->getParent() != &loop) continue;
+      StoreInst* save = save_of(*sum, *restore);
       if (!save) continue;
       Instruction* late = restore->clone();
       late->insertBefore(before.getTerminator()->getIterator());
       phi.setIncomingValueForBlock(&before, late);
       if (!after) continue;
-      save->setOperand(0, phi.getIncomingValueForBlock(&loop));
+      save->setOperand(0, sum);
       save->moveBefore(after->getTerminator()->getIterator());
     }
   }
 
   /// The store, just after the loop, that puts `sum` back where `restore` found it.
-  static StoreInst* save_of(Value& sum, const LoadInst& restore) {
+  static StoreInst* save_of(Instruction& sum, const LoadInst& restore) {
     for (User* user : sum.users()) {
       auto* exit = dyn_cast<PHINode>(user);
       auto* save = exit && exit->hasOneUse() ? dyn_cast<StoreInst>(exit->user_back()) : nullptr;

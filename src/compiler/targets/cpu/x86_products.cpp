@@ -61,7 +61,9 @@ class Product {
 
 /// The same product in 32 bits, if its block has it.
 Instruction* low_half_of(Instruction& wide, Value* a, Value* b) {
-  for (User* user : (isa<Constant>(a) ? b : a)->users()) {
+  Value* variable = isa<Constant>(a) ? b : a;
+  if (isa<Constant>(variable)) return nullptr;
+  for (User* user : variable->users()) {
     if (match(user, m_c_Mul(m_Specific(a), m_Specific(b))) &&
         cast<Instruction>(user)->getParent() == wide.getParent()) {
       return cast<Instruction>(user);
